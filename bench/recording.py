@@ -1,33 +1,29 @@
-"""Recording, lanes and `run --changed` on real Python projects from PyPI.
+"""Recording and lanes on real Python projects from PyPI.
 
-    python bench/recording.py [speed|lanes|changed] [PROJECT...]
+    python bench/recording.py [speed|lanes] [PROJECT...]
 
-speed    what `record` adds to a plain run, beside what pytest-cov with contexts adds
-lanes    each lane's size and wall time, its coverage by coverage.py, and how a rebuild differs
-changed  how many mutants the lane kills, and `run --changed`, beside the whole suite
+speed  what `record` adds to a plain run, beside what pytest-cov with contexts adds
+lanes  each lane's size and wall time, its coverage by coverage.py, and how a rebuild differs
 
 It needs scripts/setup/python.sh. The projects are unpacked in .tools/recording.
 """
 
-import ast
 import json
-import os
-import random
 import statistics
-import subprocess
 import sys
 import tarfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from measure import ROOT, SUITECUT, Command, print_table, timed
+from mutants import mutants, mutated
+
+# What faults.py imports from here.
+__all__ = ["FOLDER", "MUTANT_SECONDS", "PROJECTS", "PYTEST", "mutants", "mutated", "prepared"]
 
 FOLDER = (ROOT / ".tools" / "recording").resolve()
 PYTHON = FOLDER / "venv" / "bin" / "python"
 PYTEST: Command = [PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-MUTANTS = 60
 # A mutant may loop for ever, which counts as killed.
 MUTANT_SECONDS = 8
 
@@ -147,83 +143,8 @@ def lanes(names: list[str]) -> None:
     print_table([*header, "Moved by a rebuild"], map(row, names or default))
 
 
-def replacement(node: ast.AST) -> str | None:
-    """A faulty version of `node`, if it is of a kind that is mutated."""
-    match node:
-        case ast.Constant(value=bool() as value):
-            return str(not value)
-        case ast.Constant(value=int() as value):
-            return str(value + 1)
-        case ast.Compare():
-            return f"(not {ast.unparse(node)})"
-        case ast.BoolOp(op=op, values=values):
-            other = ast.Or() if isinstance(op, ast.And) else ast.And()
-            return f"({ast.unparse(ast.BoolOp(other, values))})"
-        case ast.Return(value=ast.expr()):
-            return "return None"
-    return None
-
-
-def mutants(source: Path) -> Iterator[tuple[Path, int, int, int, str]]:
-    """Each fault's file, line, first and last column, and text."""
-    for file in sorted(source.rglob("*.py")):
-        if {"test", "tests"} & set(file.relative_to(source).parts):
-            continue
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            text = replacement(node)
-            if text and isinstance(node, ast.expr | ast.stmt) and node.lineno == node.end_lineno:
-                yield file, node.lineno, node.col_offset, node.end_col_offset or 0, text
-
-
-@contextmanager
-def mutated(file: Path, line: int, first: int, last: int, text: str) -> Iterator[None]:
-    """Holds one of `mutants` in its file."""
-    original = file.read_bytes()
-    lines = original.splitlines(keepends=True)
-    lines[line - 1] = lines[line - 1][:first] + text.encode() + lines[line - 1][last:]
-    file.write_bytes(b"".join(lines))
-    try:
-        yield
-    finally:
-        file.write_bytes(original)
-
-
-def fails(folder: Path, *prefix: str | Path) -> tuple[bool, str]:
-    """Whether the tests fail, and what was written to standard error."""
-    command: Command = ["timeout", str(MUTANT_SECONDS), *prefix, *PYTEST, "-x", "--tb=no"]
-    # Python's cache would not notice a mutant of the same size within the same second.
-    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
-    ran = subprocess.run(
-        command, cwd=folder, env=environment, capture_output=True, text=True, check=False
-    )
-    return ran.returncode != 0, ran.stderr
-
-
-def changed(names: list[str]) -> None:
-    def row(name: str) -> list[object]:
-        folder = prepared(name)
-        timed([SUITECUT, "minimize", "--no-wall-time", "--", *PYTEST], cwd=folder)
-        if fails(folder)[0]:
-            raise SystemExit(f"{name}'s tests fail with no mutant")
-        sample = random.Random(1).sample(list(mutants(folder / PROJECTS[name].source)), MUTANTS)
-        by_suite = by_lane = by_changed = ran_all = 0
-        for mutant in sample:
-            with mutated(*mutant):
-                killed, notes = fails(folder, SUITECUT, "run", "--changed", "HEAD", "--")
-                by_changed += killed
-                ran_all += "running all tests" in notes
-                # What a part of the suite kills, the suite kills; and the lane is in that part.
-                by_suite += killed or fails(folder)[0]
-                by_lane += killed and fails(folder, SUITECUT, "run", "--")[0]
-        return [name, MUTANTS, by_suite, by_lane, by_changed, ran_all]
-
-    header = ["Project", "Mutants", "Killed by the suite", "By the lane", "With --changed"]
-    rows = map(row, names or ["pyflakes", "toolz"])
-    print_table([*header, "Runs that fell back to all tests"], rows)
-
-
 def main() -> None:
-    parts = {"speed": speed, "lanes": lanes, "changed": changed}
+    parts = {"speed": speed, "lanes": lanes}
     for part in sys.argv[1:2] or parts:
         parts[part](sys.argv[2:])
         print()

@@ -1,0 +1,1 @@
+"""The history benchmark. `__main__.py` says how to run it."""
