@@ -36,6 +36,7 @@ environment() {
 }
 
 mkdir -p "$tools"
-environment 3.8 "${packages[@]}"
-environment 3.13 "${packages[@]}" uv
+environment 3.8 "${packages[@]}" gevent
+environment 3.13 "${packages[@]}" uv django gevent hypothesis jinja2 pytest-bdd pytest-django \
+    pytest-rerunfailures
 environment 3.14 "${packages[@]}"
