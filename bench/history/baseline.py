@@ -32,6 +32,7 @@ class Baseline:
         return self.cached(commit, "plain", self.suite.run)
 
     def faulty(self, commit: Commit, name: str, inject: Callable[[], None]) -> Outcome:
+        """A run on the commit as `inject` leaves it. Each name is a run of its own."""
         limit = self.plain(commit).limit()
 
         def run() -> Outcome:

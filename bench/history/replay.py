@@ -54,6 +54,15 @@ class Replay:
         case.selected, case.reasons = len(selection.tests), selection.reasons
         case.unknown_ids = len(selection.tests - plain.seconds.keys())
 
+    def confirm(
+        self, case: Case, commit: Commit, before: Outcome, inject: Callable[[], None]
+    ) -> None:
+        """Keeps the failures that a second run repeats. No selection could foresee the others."""
+        if case.failing:
+            again = self.baseline.faulty(commit, f"{case.name}, again", inject)
+            case.flaky = sorted(set(case.failing) - set(again.newly_failing(before)))
+            case.failing = sorted(set(case.failing) - set(case.flaky))
+
     def commit(self, parent: Commit, commit: Commit) -> Case:
         case = Case(commit.id[:8], commit.subject)
         changed = self.checkout.changed(commit, self.source)
@@ -66,6 +75,7 @@ class Replay:
         else:
             case.testmon = share(self.baseline.testmon(parent, commit).seconds, after)
             case.failing = after.newly_failing(before)
+            self.confirm(case, commit, before, lambda: None)
             self.checkout.switch(commit)
             self.judge(case, parent, after)
         return case
@@ -74,6 +84,7 @@ class Replay:
         plain = self.baseline.plain(commit)
         faulty = self.baseline.faulty(commit, case.name, inject)
         case.broken, case.failing = faulty.broken, faulty.newly_failing(plain)
+        self.confirm(case, commit, plain, inject)
         if case.red():
             self.checkout.switch(commit)
             inject()

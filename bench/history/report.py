@@ -94,7 +94,11 @@ def print_problems(results: Results) -> None:
         print(f"  {case.name}: {case.unusable}")
     if unknown := sum(case.unknown_ids for case in results.commits):
         print(f"  {unknown} selected ids were not in the plain runs, and weigh as their siblings")
-    for case in results.commits + results.regressions + results.mutants:
+    cases = results.commits + results.regressions + results.mutants
+    if flaky := sorted({test for case in cases for test in case.flaky}):
+        print("  Not counted, since they failed in only one run of two:")
+        print_some(flaky)
+    for case in cases:
         title = f"{case.name} ({case.subject})"
         if case.error:
             print(f"  ERROR, counted as the whole suite: {title}: {case.error}")

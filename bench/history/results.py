@@ -20,6 +20,8 @@ class Case:
     # Why the whole suite cannot be collected, or else its tests that the change makes fail.
     broken: str | None = None
     failing: list[str] = field(default_factory=list)
+    # Those that failed in one run of two, and do not count.
+    flaky: list[str] = field(default_factory=list)
     not_selected: list[str] = field(default_factory=list)
     # Whether suitecut would be red too. None if the suite is not, or suitecut was not asked.
     found: bool | None = None
