@@ -49,7 +49,11 @@ impl CoverageArgs {
     pub fn matrix_of(&self, family: Family, inputs: &[Input]) -> Result<Matrix> {
         let matrix = match family {
             Family::Coverage => {
-                read::read(inputs, Hints { from: self.from(), rows: self.rows, omit: &self.omit })?
+                let more_formats = &[suitecut_lanes::recording::FORMAT];
+                read::read(
+                    inputs,
+                    Hints { from: self.from(), rows: self.rows, omit: &self.omit, more_formats },
+                )?
             }
             family => {
                 let suite = self.suite.suite(family, inputs, self.from())?;

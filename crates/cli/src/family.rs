@@ -30,7 +30,10 @@ pub struct SuiteArgs {
 
 /// Every name that `--from` takes.
 pub fn formats() -> impl Iterator<Item = (&'static str, Family)> {
-    let coverage = coverage::format_names().map(|name| (name, Family::Coverage));
+    let coverage = [suitecut_lanes::recording::NAME]
+        .into_iter()
+        .chain(coverage::format_names())
+        .map(|name| (name, Family::Coverage));
     let manual = manual::Format::ALL.map(|format| (format.name(), Family::ManualSuite));
     let models = suitecut_models::Format::names().map(|name| (name, Family::Model));
     coverage.chain(manual).chain(models).chain([(json::FORMAT, Family::OwnTests)])

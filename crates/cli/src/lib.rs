@@ -36,6 +36,7 @@
 //! [`models`] makes such a suite from use cases or a state machine.
 
 pub use suitecut_files::{Error, Input, Reading, Result};
+pub use suitecut_lanes as lanes;
 pub use suitecut_models as models;
 pub use suitecut_select as select;
 pub use suitecut_steps as steps;

@@ -29,8 +29,9 @@ const BAD_INPUT: u8 = 2;
     version,
     max_term_width = 100,
     after_help = "Examples:
+  suitecut record -- pytest                   note what each test depends on
+  suitecut run -- pytest                      run the tests that a change can affect
   suitecut minimize -- pytest                 choose a fast lane, and verify it
-  suitecut run -- pytest                      run the lane in CI
   suitecut minimize .coverage junit.xml       choose from coverage that you have
   suitecut fold suite.xlsx --out run.html     make a run sheet from a manual suite
   suitecut generate model.json --out run.xlsx make the shortest tests from a model"

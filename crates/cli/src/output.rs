@@ -49,8 +49,6 @@ pub type Format<F> = (F, &'static str, &'static [&'static str]);
 /// One `--out`, checked.
 pub struct Target<F> {
     pub format: F,
-    /// The format's name.
-    pub name: &'static str,
     pub path: PathBuf,
 }
 
@@ -136,7 +134,7 @@ impl<F: Copy> Target<F> {
             let remedy = format!("write --out FORMAT:FILE, with one of: {}", names.join(", "));
             Error::new(format!("--out {text} names no format that this command writes"), remedy)
         })?;
-        Ok(Self { format: format.0, name: format.1, path: path.into() })
+        Ok(Self { format: format.0, path: path.into() })
     }
 }
 

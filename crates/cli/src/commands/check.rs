@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 use suitecut_files::{Input, Result, counted};
-use suitecut_select::check::{Findings, Selection, check};
+use suitecut_lanes::lane::check::{Findings, Selection, check};
 use suitecut_select::matrix::Matrix;
 
 use crate::CHECK_FAILED;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use suitecut_files::{Error, Input, Result};
-use suitecut_select::check::Selection;
+use suitecut_lanes::lane::check::Selection;
 use suitecut_select::write::explain;
 
 use crate::choosing::{self, ChoosingArgs};

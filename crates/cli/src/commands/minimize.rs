@@ -1,21 +1,24 @@
 //! `suitecut minimize`.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use suitecut_files::{Error, Reading, Result};
+use suitecut_files::{Error, Reading, Result, counted};
+use suitecut_lanes::lane::Basis;
+use suitecut_lanes::{Built, Recorded, Verification, recording};
 use suitecut_select::matrix::{Kind, Matrix};
 use suitecut_select::plan::Plan;
 use suitecut_select::write::{self, Ranking, Report, TraceReport, Writer};
-use suitecut_select::{Algorithm, Options, recording};
+use suitecut_select::{Algorithm, Options};
 
 use crate::choosing::{self, ChoosingArgs};
 use crate::config::Config;
 use crate::coverage::CoverageArgs;
-use crate::lane::{self, LANE, RunnerArgs, SourceArgs, Verification};
-use crate::output::{OutputArgs, Target};
+use crate::lane::{self, LANE, RECORDING, RunnerArgs, SourceArgs, verification};
+use crate::output::{self, Format, OutputArgs, Target};
 use crate::{console, interrupt};
 
 /// Choose the cheapest tests that cover all that the suite covers
@@ -98,8 +101,16 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 fn from_files(args: &Args, options: &Options<'_>) -> Result<ExitCode> {
     let started = Instant::now();
     let inputs = args.coverage.inputs.open()?;
-    let targets = args.output.targets(write::FORMATS, &inputs)?;
+    let targets = args.output.targets(&formats(), &inputs)?;
     let mut matrix = args.coverage.matrix(&inputs)?;
+    let basis = lane_path(&targets).map(|_| Basis::of_inputs(&matrix, &inputs, &lane::root()?));
+    let basis = basis.transpose()?.unwrap_or_default();
+    if basis.edited_tests() > 0 {
+        let tests = counted(basis.edited_tests(), "test");
+        console::warn(&format!(
+            "the source of {tests} is missing or newer than the coverage, so the lane will not leave them out"
+        ));
+    }
     drop(inputs);
     if let Some(path) = lane_path(&targets)
         && matrix.readings.iter().any(|reading| reading.format == recording::NAME)
@@ -110,7 +121,7 @@ fn from_files(args: &Args, options: &Options<'_>) -> Result<ExitCode> {
 
     let (plan, solve) = choosing::choose(&matrix, options)?;
     let extras = args.extras(&matrix, &plan, options)?;
-    write_files(&targets, &matrix, &plan)?;
+    write_files(&targets, &matrix, &plan, &basis)?;
     let json = || Json { report: Report::new(&matrix, &plan), extras: &extras, verification: None };
     let summary = || {
         let next = if targets.is_empty() { next_step(&matrix, &plan) } else { "" };
@@ -121,32 +132,69 @@ fn from_files(args: &Args, options: &Options<'_>) -> Result<ExitCode> {
 }
 
 fn from_command(args: &Args, config: &Config, options: &Options<'_>) -> Result<ExitCode> {
-    let mut targets = args.output.targets(write::FORMATS, &[])?;
+    let mut targets = args.output.targets(&formats(), &[])?;
     if lane_path(&targets).is_none() {
-        targets.insert(0, Target::parse(LANE, write::FORMATS)?);
+        targets.insert(0, Target::parse(LANE, &formats())?);
     }
     let previous = lane_path(&targets).map(lane::previous).unwrap_or_default();
+    let (started, recording_time, solving_time) =
+        (Instant::now(), Cell::new(Duration::ZERO), Cell::new(Duration::ZERO));
     let built =
-        args.runner.with_project(&args.source, config, options.search.threads, |project| {
-            lane::build(
-                project,
-                options,
+        args.runner.with_job(&args.source, config, options.search.threads, |job, status| {
+            let _ = lane::make_work_folder(&job.work);
+            let solve = |matrix: &Matrix| {
+                status.show(None);
+                let (plan, took) = choosing::choose(matrix, options)?;
+                solving_time.update(|sum| sum + took);
+                Ok(plan)
+            };
+            let on_recorded = |recorded: &Recorded| {
+                recording_time.set(started.elapsed());
+                status.show(None);
+                lane::warn_of(recorded);
+                save(&recorded.recording)
+            };
+            let is_timed = args.runner.has_command() && !args.no_wall_time;
+            suitecut_lanes::build(
+                job,
                 &previous,
-                args.runner.has_command() && !args.no_wall_time,
+                &solve,
+                &on_recorded,
+                &|stage| status.show(Some(stage)),
+                is_timed,
             )
         })?;
-    let (matrix, plan) = (&built.matrix, &built.plan);
+    let Built { recording, plan, verification } = &built;
+    if verification.gave_up {
+        console::warn("the tests depend on each other too much to be repaired, so all are kept");
+    }
+    if verification.runs > 1 {
+        save(recording)?;
+    }
+    let matrix = &recording.matrix;
     let extras = args.extras(matrix, plan, options)?;
 
-    write_files(&targets, matrix, plan)?;
+    write_files(&targets, matrix, plan, &Basis::of_recording(recording))?;
     let json = || {
         let report = Report::new(matrix, plan).sorted();
-        let json = Json { report, extras: &extras, verification: Some(&built.verification) };
-        args.output.timed(json, built.recording_time, built.solving_time)
+        let json = Json { report, extras: &extras, verification: Some(verification) };
+        args.output.timed(json, recording_time.get(), solving_time.get())
     };
-    args.output
-        .print(&targets, json, || summary(matrix, plan, &extras) + &built.verification.summary())?;
+    args.output.print(&targets, json, || {
+        summary(matrix, plan, &extras) + &verification::summary(verification)
+    })?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn save(recording: &recording::Recording) -> Result<()> {
+    output::write_file(Path::new(RECORDING), |out| recording.write(out))
+}
+
+/// The lane has no writer here, since it needs more than a matrix and a plan.
+fn formats() -> Vec<Format<Option<Writer>>> {
+    let others =
+        write::FORMATS.iter().map(|&(writer, name, extensions)| (Some(writer), name, extensions));
+    [(None, "json", &["json"][..])].into_iter().chain(others).collect()
 }
 
 impl Args {
@@ -165,15 +213,22 @@ impl Args {
     }
 }
 
-fn lane_path(targets: &[Target<Writer>]) -> Option<&Path> {
-    let lane = targets.iter().find(|target| target.name == "json");
+fn lane_path(targets: &[Target<Option<Writer>>]) -> Option<&Path> {
+    let lane = targets.iter().find(|target| target.format.is_none());
     lane.map(|target| target.path.as_path())
 }
 
 /// Makes every text before writing any, so that a refusal leaves all the files as they were.
-fn write_files(targets: &[Target<Writer>], matrix: &Matrix, plan: &Plan) -> Result<()> {
+fn write_files(
+    targets: &[Target<Option<Writer>>],
+    matrix: &Matrix,
+    plan: &Plan,
+    basis: &Basis,
+) -> Result<()> {
     plan.warnings.iter().for_each(|warning| console::warn(warning));
-    let text = |target: &Target<Writer>| (target.format)(matrix, plan);
+    let text = |target: &Target<Option<Writer>>| {
+        target.format.map_or_else(|| Ok(basis.text(matrix, plan)), |writer| writer(matrix, plan))
+    };
     let texts = targets.iter().map(text).collect::<Result<Vec<_>>>()?;
     targets
         .iter()
@@ -196,7 +251,7 @@ fn next_step(matrix: &Matrix, plan: &Plan) -> &'static str {
     if plan.dropped().next().is_none() {
         ""
     } else if matrix.readings.iter().any(has_runner_ids) {
-        "Next: save the lane with --out suitecut.json, and use it with `suitecut run -- TEST COMMAND`.\n"
+        "Next: save the lane with --out suitecut.json, and use it with `suitecut run --only lane -- TEST COMMAND`.\n"
     } else if matrix.requirements.iter().any(|requirement| requirement.kind != Kind::Named) {
         "Next: write the tests to exclude with --out drop.txt, or in your runner's own form (see --help).\n"
     } else {

@@ -1,36 +1,41 @@
 //! `suitecut record`.
 
-use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde::Serialize;
-use suitecut_files::{Error, Result, counted};
-use suitecut_select::lane::{Part, Present, Request};
-use suitecut_select::matrix::{Matrix, Outcome};
+use suitecut_files::{Error, Input, Result, counted, grouped};
+use suitecut_lanes::lane::Shard;
+use suitecut_lanes::recording::Recording;
+use suitecut_lanes::{Failure, RecordOptions, Recorded, Stage};
+use suitecut_select::matrix::Outcome;
 
 use crate::config::{self, Config};
-use crate::interrupt;
-use crate::lane::{self, LANE, Project, RECORDING, RunnerArgs, SourceArgs};
+use crate::lane::{self, LANE, RECORDING, RunnerArgs, SourceArgs};
 use crate::output::{self, JsonArgs};
+use crate::{CHECK_FAILED, console, interrupt};
 
-/// Only record each test's coverage, time and outcome
+/// Record what each test depends on, with its coverage, time and outcome
 ///
-/// `minimize`, `check`, `explain` and `run --changed` read the recording. Failing tests are
-/// recorded as such, and do not fail this command.
+/// `run`, `minimize`, `check` and `explain` read the recording. If the runner fails, the recording
+/// is still written, and the exit status is 1.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   suitecut record -- pytest
+  suitecut record --update -- pytest
   suitecut record --source src/shop -- uv run pytest -n 4
   suitecut record --shard 2/3 --out part-2.recording -- cargo test")]
 pub struct Args {
+    /// Run only the tests that are new or affected, and keep what the recording says of the rest
+    #[arg(long)]
+    update: bool,
     /// Where to write the recording [default: .suitecut/recording, or .suitecut/shard-K-of-N]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Record only the K-th of N parts of the suite; `minimize` merges the parts
-    #[arg(long, value_name = "K/N", value_parser = Part::shard)]
-    shard: Option<Part>,
+    #[arg(long, value_name = "K/N", value_parser = Shard::parse)]
+    shard: Option<Shard>,
     /// Where each test gets its own process, how many run at once [default: the cores]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -47,6 +52,8 @@ struct Json {
     version: u32,
     recording: String,
     tests: usize,
+    /// How many of them were run this time.
+    ran: usize,
     failed: usize,
     skipped: usize,
     requirements: usize,
@@ -56,17 +63,43 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let config = Config::load()?;
     let threads = config.threads(args.threads);
     let path = args.path()?;
+    let options = RecordOptions {
+        update: if args.update { earlier(&path) } else { None },
+        ignore: config.ignore.clone(),
+        shard: args.shard,
+        lane: lane::previous(Path::new(LANE)),
+    };
     interrupt::with_children(|| {
-        args.runner.with_project(&args.source, &config, threads, |project| {
-            let left_out = args.shard.map(|shard| outside(shard, project)).transpose()?;
-            let mut recording = project.record(&left_out.unwrap_or_default())?;
-            recording.shard = args.shard;
-            output::write_file(&path, |out| recording.write(out))?;
-            let json = Json::new(&recording.matrix, &path);
+        args.runner.with_job(&args.source, &config, threads, |job, status| {
+            // Whatever needs the folder says so itself, if it cannot be made.
+            let _ = lane::make_work_folder(&job.work);
+            status.show(Some(Stage::Recording));
+            let recorded = suitecut_lanes::record(job, &options)?;
+            status.show(None);
+            recorded.not_updated.iter().for_each(|cause| {
+                console::note(&format!("suitecut: recorded all tests, because {cause}"))
+            });
+            if let Some(Failure { cause, output }) = &recorded.failure {
+                console::note(output.trim_end());
+                cause.iter().for_each(|cause| console::note(&format!("suitecut: {cause}")));
+                if recorded.ran == 0 && cause.is_some() {
+                    console::note("suitecut: no test ran, so any earlier recording is unchanged");
+                    return Ok(CHECK_FAILED.into());
+                }
+            }
+            lane::warn_of(&recorded);
+            output::write_file(&path, |out| recorded.recording.write(out))?;
+            let json = Json::new(&recorded, &path);
             args.output.print(&json, || json.summary(args.shard))?;
-            Ok(ExitCode::SUCCESS)
+            Ok(if recorded.failure.is_some() { CHECK_FAILED.into() } else { ExitCode::SUCCESS })
         })
     })
+}
+
+/// The recording to update. Without one, all tests are recorded.
+fn earlier(path: &Path) -> Option<Recording> {
+    let read = path.exists().then(|| Recording::read(&Input::new(path)))?;
+    read.map_err(|error| console::warn(&format!("recording all tests\n{error}"))).ok()
 }
 
 impl Args {
@@ -98,42 +131,39 @@ impl Args {
     }
 }
 
-/// The tests of the other shards. A lane, where there is one, gives durations and needs.
-fn outside(shard: Part, project: &mut Project<'_>) -> Result<BTreeSet<String>> {
-    project.status.show(Some("Listing the tests"));
-    let listed = project.runner.list()?;
-    let present: Vec<Present<'_>> =
-        listed.iter().map(|test| (&*test.id, test.fingerprint)).collect();
-    let mut request = Request { shard: Some(shard), ..Request::default() };
-    request.drop_only([]);
-    let choices = lane::previous(Path::new(LANE)).choose(&present, &request);
-    let elsewhere = present.iter().zip(choices).filter(|(_, choice)| !choice.runs());
-    Ok(elsewhere.map(|(test, _)| test.0.to_owned()).collect())
-}
-
 impl Json {
-    fn new(matrix: &Matrix, path: &Path) -> Self {
+    fn new(recorded: &Recorded, path: &Path) -> Self {
+        let matrix = &recorded.recording.matrix;
         let count =
             |outcome| matrix.tests.iter().filter(|test| test.outcome == Some(outcome)).count();
         Self {
             version: 1,
             recording: path.display().to_string(),
             tests: matrix.tests.len(),
+            ran: recorded.ran,
             failed: count(Outcome::Failed),
-            skipped: count(Outcome::Skipped),
+            skipped: count(Outcome::Skipped) + count(Outcome::ExpectedFailure),
             requirements: matrix.requirements.len(),
         }
     }
 
-    fn summary(&self, shard: Option<Part>) -> String {
+    fn summary(&self, shard: Option<Shard>) -> String {
         let Self { recording, failed, skipped, .. } = self;
         let (tests, requirements) =
             (counted(self.tests, "test"), counted(self.requirements, "requirement"));
-        let inputs = if shard.is_some() { "EVERY SHARD'S FILE" } else { recording };
+        let ran =
+            (self.ran < self.tests).then(|| format!(" {} of them had to run.", grouped(self.ran)));
+        let next = match shard {
+            Some(_) => "gather every shard's file in a folder, and name it with --recording",
+            None => {
+                "after a change, `suitecut run -- TEST COMMAND` runs the tests that it can affect"
+            }
+        };
         format!(
-            "Recorded {tests} ({failed} failed, {skipped} skipped), which cover {requirements}.\n\
+            "Recorded {tests} ({failed} failed, {skipped} skipped), which cover {requirements}.{}\n\
              Wrote {recording}\n\
-             Next: choose a lane with `suitecut minimize {inputs} --out {LANE}`.\n"
+             Next: {next}.\n",
+            ran.unwrap_or_default()
         )
     }
 }

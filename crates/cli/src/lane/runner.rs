@@ -1,18 +1,14 @@
-//! The test command and its options, and a runner for them with a progress line.
+//! The test command and its options, and a progress line for its runs.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
-use std::{collections::BTreeSet, fs};
 
 use indicatif::ProgressBar;
 use suitecut_files::{Error, Result, counted, grouped};
-use suitecut_runners::changes;
-use suitecut_runners::per_test::Templates;
-use suitecut_runners::runner::{Job, Runner};
-use suitecut_select::matrix::Outcome;
-use suitecut_select::recording::Recording;
+use suitecut_lanes::{Job, Stage, Templates};
 
 use crate::choosing::Seconds;
 use crate::config::Config;
@@ -88,23 +84,19 @@ impl RunnerArgs {
         }
     }
 
-    /// Calls `work` with the project in the current folder.
-    pub fn with_project<T>(
+    /// Calls `work` with the job for the project in the current folder.
+    pub fn with_job<T>(
         &self,
         source: &SourceArgs,
         config: &Config,
         threads: usize,
-        work: impl FnOnce(&mut Project<'_>) -> Result<T>,
+        work: impl FnOnce(&Job<'_>, &Status) -> Result<T>,
     ) -> Result<T> {
-        let root = std::env::current_dir().map_err(|cause| {
-            Error::new(
-                format!("the current folder is unusable: {cause}"),
-                "go to the project's root",
-            )
-        })?;
+        let root = super::root()?;
         let status = Status::default();
         let job = Job {
             command: self.command.clone(),
+            templates: self.templates(config)?,
             work: root.join(WORK_FOLDER),
             sources: source.sources(config, &root)?,
             threads,
@@ -116,15 +108,12 @@ impl RunnerArgs {
             progress: &|done, of| status.count(done, of),
             root,
         };
-        let runner = suitecut_runners::runner_for(&job, self.templates(config)?.as_ref())?;
-        // A checkout that cannot be written to can still run a lane; whatever needs the folder
-        // says so itself.
-        let _ = make_ignored_folder(&job.work);
-        work(&mut Project { runner, root: &job.root, status: &status })
+        work(&job, &status)
     }
 }
 
-fn make_ignored_folder(folder: &Path) -> std::io::Result<()> {
+/// The folder for recordings and builds, which git is told to ignore.
+pub fn make_work_folder(folder: &Path) -> std::io::Result<()> {
     fs::create_dir_all(folder)?;
     let ignore = folder.join(".gitignore");
     if ignore.exists() { Ok(()) } else { fs::write(ignore, "*\n") }
@@ -136,7 +125,15 @@ pub struct Status(Mutex<Option<(ProgressBar, &'static str)>>);
 
 impl Status {
     /// Says what is being done; `None` clears the line.
-    pub fn show(&self, doing: Option<&'static str>) {
+    pub fn show(&self, stage: Option<Stage>) {
+        let doing = stage.map(|stage| match stage {
+            Stage::Recording => "Recording",
+            Stage::Verifying => "Verifying the lane",
+            Stage::RecordingAgain => "The lane differs; recording again",
+            Stage::Searching => "Looking for tests that the lane needs",
+            Stage::TimingLane => "Timing the lane",
+            Stage::TimingSuite => "Timing the whole suite",
+        });
         if let Ok(mut line) = self.0.lock() {
             *line = None;
             *line = doing.map(|doing| (console::progress(doing), doing));
@@ -149,37 +146,5 @@ impl Status {
         {
             bar.set_message(format!("{doing}: {} of {}", grouped(done), counted(of, "test")));
         }
-    }
-}
-
-pub struct Project<'a> {
-    pub runner: Box<dyn Runner + 'a>,
-    pub root: &'a Path,
-    pub status: &'a Status,
-}
-
-impl Project<'_> {
-    /// Records every test but those in `left_out`, and warns of any that fail.
-    pub fn record(&mut self, left_out: &BTreeSet<String>) -> Result<Recording> {
-        self.status.show(Some("Recording"));
-        let recorded = self.runner.record(left_out)?;
-        self.status.show(None);
-        let tests = &recorded.matrix.tests;
-        let failed: Vec<_> =
-            tests.iter().filter(|test| test.outcome == Some(Outcome::Failed)).collect();
-        if let Some(first) = failed.first() {
-            let count = counted(failed.len(), "test");
-            console::warn(&format!("{count} failed while recording, such as {}", first.id));
-        }
-        if left_out.is_empty() && recorded.matrix.requirements.is_empty() {
-            let remedy = "run suitecut from the project's root, or name the source with --source; \
-                if the project is installed, install it again or in editable mode";
-            return Err(Error::new(
-                "no test ran any of the project's source in its own process",
-                remedy,
-            ));
-        }
-        let files = changes::snapshot(self.root, &recorded, self.runner.support_files());
-        Ok(Recording { matrix: recorded.matrix, files, shard: None })
     }
 }

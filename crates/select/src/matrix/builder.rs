@@ -1,5 +1,7 @@
 //! Gathers a matrix from facts that arrive in any order, and more than once.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
@@ -18,6 +20,8 @@ pub struct MatrixBuilder {
     covers: Vec<Vec<RequirementIndex>>,
     /// See [`Matrix::knows_every_test`].
     pub knows_every_test: bool,
+    /// See [`Matrix::unmeasured`].
+    pub unmeasured: BTreeSet<String>,
     /// See [`Matrix::readings`].
     pub readings: Vec<Reading>,
 }
@@ -88,6 +92,7 @@ impl MatrixBuilder {
             self.cover(test, covered.iter().map(|&index| requirements[index as usize]));
         }
         self.knows_every_test |= part.knows_every_test;
+        self.unmeasured.extend(part.unmeasured);
         self.readings.extend(part.readings);
     }
 
@@ -111,6 +116,7 @@ impl MatrixBuilder {
             texts: self.texts,
             knows_every_test: self.knows_every_test,
             costs_are_steps: false,
+            unmeasured: self.unmeasured.into_iter().collect(),
             readings: self.readings,
         }
     }

@@ -33,6 +33,8 @@ pub struct Matrix {
     pub knows_every_test: bool,
     /// Whether the tests' own costs are numbers of steps.
     pub costs_are_steps: bool,
+    /// The project's native extensions that the tests loaded, and whose coverage is not known.
+    pub unmeasured: Vec<String>,
     /// What was read.
     pub readings: Vec<Reading>,
 }
@@ -73,6 +75,7 @@ impl Matrix {
             let by_outcome = match test.outcome {
                 Some(Outcome::Failed) => Some(Hold::Failed),
                 Some(Outcome::Skipped) => Some(Hold::Skipped),
+                Some(Outcome::ExpectedFailure) => Some(Hold::ExpectedFailure),
                 Some(Outcome::Passed) | None => None,
             };
             [by_outcome, test.hold, (!has_evidence).then_some(Hold::NoCoverage)]

@@ -10,8 +10,10 @@ use super::TestIndex;
 pub enum Outcome {
     /// It passed.
     Passed,
-    /// It was skipped, or was expected to fail.
+    /// It was skipped.
     Skipped,
+    /// It was expected to fail, whether or not it did.
+    ExpectedFailure,
     /// It failed, crashed or timed out.
     Failed,
 }
@@ -24,6 +26,8 @@ pub enum Hold {
     Failed,
     /// It was skipped, so its coverage is not relied on.
     Skipped,
+    /// It was expected to fail, so its coverage is not relied on.
+    ExpectedFailure,
     /// Its coverage cannot be measured, as with a doctest in Rust.
     Unmeasurable,
     /// Nothing was recorded for it, so nothing shows that it is redundant.
@@ -41,11 +45,17 @@ pub enum Hold {
 }
 
 impl Hold {
+    /// Whether the test did not pass, so that it stands in for no other.
+    pub fn did_not_pass(self) -> bool {
+        self <= Self::ExpectedFailure
+    }
+
     /// The reason, worded to follow a number of tests or the word "it".
     pub fn words(self) -> &'static str {
         match self {
             Self::Failed => "failed",
             Self::Skipped => "got skipped",
+            Self::ExpectedFailure => "had a mark to expect failure",
             Self::Unmeasurable => "cannot be measured",
             Self::NoCoverage => "left no coverage",
             Self::ChildProcess => "started a process that was not measured",

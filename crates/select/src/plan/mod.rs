@@ -47,7 +47,7 @@ impl Verdict {
 
     /// Whether the lane may count on the test's coverage.
     pub fn is_relied_on(self) -> bool {
-        !matches!(self, Self::Dropped | Self::Held(Hold::Failed | Hold::Skipped))
+        self != Self::Dropped && !matches!(self, Self::Held(hold) if hold.did_not_pass())
     }
 }
 

@@ -5,10 +5,10 @@ use suitecut_files::{Input, Result};
 use super::mutation::{pit, stryker};
 use super::{Hints, coverage_py, json, or_library, table, teamscale};
 use crate::matrix::Matrix;
-use crate::recording;
 
 /// How to recognise and read one format.
-pub(super) struct Format {
+#[derive(Debug)]
+pub struct Format {
     /// As `--from` takes it.
     pub name: &'static str,
     /// Judges by the file's name and first bytes.
@@ -19,11 +19,6 @@ pub(super) struct Format {
 
 /// The first format that recognises a file reads it, so the plain ones come last.
 pub(super) const FORMATS: &[Format] = &[
-    Format {
-        name: "recording",
-        detect: recording::detect,
-        read: |inputs, _| recording::read(inputs),
-    },
     Format {
         name: "coverage-py",
         detect: coverage_py::detect,

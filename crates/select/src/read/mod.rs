@@ -18,6 +18,7 @@ mod tool_json;
 use suitecut_files::{Error, Input, Reading, Result, counted};
 
 use self::formats::FORMATS;
+pub use self::formats::Format;
 use self::mismatch::{merge_files, merge_formats};
 use self::per_test::{REPORTS, Report};
 pub use self::table::is_plain_matrix;
@@ -51,6 +52,14 @@ pub struct Hints<'a> {
     pub rows: Option<Rows>,
     /// Source files whose coverage does not count: folders or files, with `*` for any text.
     pub omit: &'a [String],
+    /// Formats that other crates know. They are tried first.
+    pub more_formats: &'a [Format],
+}
+
+impl<'a> Hints<'a> {
+    fn formats(&self) -> impl Iterator<Item = &'a Format> {
+        self.more_formats.iter().chain(FORMATS)
+    }
 }
 
 /// The names of the formats that [`read`] takes.
@@ -64,7 +73,7 @@ pub fn format_names() -> impl Iterator<Item = &'static str> {
 /// # Errors
 /// If a file is unreadable, of no known format, or holds coverage that cannot give a right answer.
 pub fn read(inputs: &[Input], hints: Hints<'_>) -> Result<Matrix> {
-    let sorted = Sorted::new(inputs, hints.from)?;
+    let sorted = Sorted::new(inputs, hints)?;
     let coverage = || read_coverage(&sorted, hints);
     let results =
         || sorted.results.iter().map(|input| junit::read(input)).collect::<Result<Vec<_>>>();
@@ -92,7 +101,7 @@ fn read_coverage(sorted: &Sorted, hints: Hints<'_>) -> Result<Matrix> {
     if !sorted.reports.is_empty() {
         parts.push(per_test::read(&sorted.reports)?);
     }
-    let by_format = FORMATS.iter().zip(&sorted.by_format);
+    let by_format = hints.formats().zip(&sorted.by_format);
     for (format, inputs) in by_format.filter(|(_, inputs)| !inputs.is_empty()) {
         parts.push((format.read)(inputs, hints)?);
     }
@@ -110,15 +119,16 @@ struct Sorted<'a> {
 }
 
 impl<'a> Sorted<'a> {
-    fn new(inputs: &'a [Input], from: Option<&str>) -> Result<Self> {
-        if let Some(from) = from.filter(|from| format_names().all(|name| name != *from)) {
+    fn new(inputs: &'a [Input], hints: Hints<'_>) -> Result<Self> {
+        let mut names = hints.formats().map(|format| format.name).chain(format_names());
+        if let Some(from) = hints.from.filter(|from| names.all(|name| name != *from)) {
             return Err(Error::new(
                 format!("`{from}` is not a format of coverage"),
                 name_the_format(),
             ));
         }
         let mut sorted = Self {
-            by_format: vec![Vec::new(); FORMATS.len()],
+            by_format: vec![Vec::new(); hints.formats().count()],
             reports: Vec::new(),
             results: Vec::new(),
             unknown: Vec::new(),
@@ -126,7 +136,7 @@ impl<'a> Sorted<'a> {
         // A test that reaches no measured code leaves a blank report, which only the others identify.
         let (blank, others): (Vec<&Input>, Vec<&Input>) =
             inputs.iter().partition(|input| per_test::is_blank(input));
-        others.into_iter().chain(blank).try_for_each(|input| sorted.add(input, from))?;
+        others.into_iter().chain(blank).try_for_each(|input| sorted.add(input, hints))?;
         match sorted.unknown.first().and_then(|input| input.folder()) {
             Some(folder) if sorted.unknown.len() == inputs.len() => {
                 Err(Error::new("no file in the folder has a known format", name_the_format())
@@ -136,13 +146,14 @@ impl<'a> Sorted<'a> {
         }
     }
 
-    fn add(&mut self, input: &'a Input, from: Option<&str>) -> Result<()> {
+    fn add(&mut self, input: &'a Input, hints: Hints<'_>) -> Result<()> {
+        let from = hints.from;
         let is_empty = input.head()?.is_empty();
         let reads = |name: &str, detect: fn(&Input) -> bool| {
             from.map_or_else(|| detect(input), |from| from == name)
         };
         let report = REPORTS.iter().find(|report| reads(report.name, report.detect));
-        let format = || FORMATS.iter().position(|format| reads(format.name, format.detect));
+        let format = || hints.formats().position(|format| reads(format.name, format.detect));
         if from == Some(junit::NAME) || junit::detect(input) {
             self.results.push(input);
         } else if let Some(report) =

@@ -55,6 +55,7 @@ pub(super) fn read(inputs: &[&Input]) -> Result<Matrix> {
     let numbered = |from| Requirement { from, ..Requirement::named(Text::default()) };
     let found = format!("{}, {}", counted(tests, "test"), counted(requirements, "requirement"));
     Ok(Matrix {
+        unmeasured: Vec::new(),
         tests: all,
         requirements: (1..=requirements as i32).map(numbered).collect(),
         texts: Texts::default(),

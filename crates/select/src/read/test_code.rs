@@ -30,7 +30,7 @@ fn files(matrix: &Matrix, wanted: impl Fn(&str) -> bool) -> HashSet<Text> {
 }
 
 pub(super) fn warning(matrix: &Matrix) -> Option<String> {
-    let test_code = files(matrix, looks_like_tests);
+    let test_code = files(matrix, crate::is_test_code);
     let (mut tests, mut example) = (HashSet::default(), None);
     for (index, requirement) in (0..).zip(&matrix.requirements) {
         if test_code.contains(&requirement.file)
@@ -45,12 +45,4 @@ pub(super) fn warning(matrix: &Matrix) -> Option<String> {
         "{tests} must stay because they alone cover test code, such as {example}; leave test \
          code out with --omit for a smaller lane"
     ))
-}
-
-fn looks_like_tests(path: &str) -> bool {
-    let mut parts = path.rsplit('/');
-    let stem = parts.next().and_then(|name| name.rsplit_once('.')).map_or("", |(stem, _)| stem);
-    ["Test", "Tests", "_test", ".test", ".spec"].iter().any(|end| stem.ends_with(end))
-        || stem.starts_with("test_")
-        || matches!(parts.next(), Some("tests" | "__tests__"))
 }

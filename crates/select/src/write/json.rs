@@ -29,6 +29,8 @@ pub struct Report<'a> {
     kept_by_rule: BTreeMap<&'static str, Vec<&'a str>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     uncovered: Vec<String>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unmeasured: &'a [String],
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -76,7 +78,14 @@ impl<'a> Report<'a> {
             }),
             kept_by_rule,
             uncovered: names(uncovered),
+            unmeasured: &matrix.unmeasured,
         }
+    }
+
+    /// For a file that has a format version of its own.
+    #[must_use]
+    pub fn with_version(self, version: u32) -> Self {
+        Self { version, ..self }
     }
 
     /// Lists tests by id instead, for a file that is kept under version control.
@@ -101,6 +110,7 @@ pub(super) fn rule_name(hold: Hold) -> &'static str {
     match hold {
         Hold::Failed => "failed",
         Hold::Skipped => "skipped",
+        Hold::ExpectedFailure => "expected_failure",
         Hold::Unmeasurable => "unmeasurable",
         Hold::NoCoverage => "no_coverage",
         Hold::ChildProcess => "child_process",

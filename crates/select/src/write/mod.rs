@@ -32,7 +32,6 @@ pub type Writer = fn(&Matrix, &Plan) -> Result<String>;
 
 /// Each format's writer, its name as `--out` takes it, and the extensions that mean it.
 pub const FORMATS: &[(Writer, &str, &[&str])] = &[
-    (|matrix, plan| Ok(crate::lane::text(matrix, plan)), "json", &["json"]),
     (|matrix, plan| Ok(lists::table(matrix, plan)), "csv", &["csv"]),
     (|matrix, plan| Ok(summary::markdown(matrix, plan)), "markdown", &["md"]),
     (|matrix, plan| Ok(report::page(matrix, plan)), "html", &["html", "htm"]),

@@ -107,7 +107,14 @@ fn coverage(matrix: &Matrix, plan: &Plan) -> String {
         // What such a suite must keep is a mix of steps, runs of steps and tags, which no count names.
         None if matrix.costs_are_steps => "Coverage is the same as the suite's.".into(),
         None if tallies.is_empty() => "The suite covers nothing.".into(),
-        None => format!("Coverage is the same as the suite's: {kinds}."),
+        None if matrix.unmeasured.is_empty() => {
+            format!("Coverage is the same as the suite's: {kinds}.")
+        }
+        None => format!(
+            "Outside native extensions, coverage is the same as the suite's: {kinds}. \
+             It was not measured in {}.",
+            first_few(&matrix.unmeasured, 3, ", ")
+        ),
     }
 }
 

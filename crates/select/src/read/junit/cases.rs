@@ -68,5 +68,7 @@ fn outcome(case: Node) -> Outcome {
         "skipped" | "notrun" | "disabled" | "suppressed" | "ignored" => Outcome::Skipped,
         _ => Outcome::Passed,
     };
-    words.map(outcome_of).max().unwrap_or(Outcome::Passed)
+    let is_expected = |child: Node| child.attribute("type") == Some("pytest.xfail");
+    let expected = case.children().any(is_expected).then_some(Outcome::ExpectedFailure);
+    words.map(outcome_of).chain(expected).max().unwrap_or(Outcome::Passed)
 }

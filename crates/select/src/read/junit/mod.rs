@@ -30,7 +30,8 @@ pub(super) struct Results {
 pub(super) fn read(input: &Input) -> Result<Results> {
     let cases = cases::read(input)?;
     let ended = |outcome| cases.iter().filter(|case| case.outcome == outcome).count();
-    let (failed, skipped) = (ended(Outcome::Failed), ended(Outcome::Skipped));
+    let (failed, skipped) =
+        (ended(Outcome::Failed), ended(Outcome::Skipped) + ended(Outcome::ExpectedFailure));
     let found = format!("{}, {failed} failed, {skipped} skipped", counted(cases.len(), "test"));
     let mut reading = input.reading(NAME, found);
     if cases.is_empty() {

@@ -201,7 +201,8 @@ pub(super) fn outcome(text: &str) -> Option<Outcome> {
     match text.to_lowercase().as_str() {
         "pass" | "passed" | "ok" | "success" => Some(Outcome::Passed),
         "fail" | "failed" | "failure" | "error" | "broken" => Some(Outcome::Failed),
-        "skip" | "skipped" | "blocked" | "ignored" | "disabled" | "xfail" => Some(Outcome::Skipped),
+        "skip" | "skipped" | "blocked" | "ignored" | "disabled" => Some(Outcome::Skipped),
+        "xfail" => Some(Outcome::ExpectedFailure),
         _ => None,
     }
 }

@@ -1,0 +1,153 @@
+//! Where each difference between two outlines starts to spread from.
+
+use super::members::Metadata;
+use super::program::{Place, Version};
+use super::reason::Reason;
+use super::spread::{Depth, Spread};
+use crate::recording::FileIndex;
+use crate::runners::{Unit, Units};
+use crate::source::{Difference, Kind, Outline, Purpose, Scope, has_parser};
+
+/// A recorded file as it is in another version.
+pub(super) struct Edit {
+    pub file: FileIndex,
+    /// Empty if the file is not there.
+    pub outline: Outline,
+    pub differences: Vec<Difference>,
+}
+
+impl Edit {
+    /// Names the place in the new version where it can, since that is what the user has open.
+    pub fn reason(&self, old: &Outline, name: &str, difference: Difference) -> Reason {
+        let (outline, at) = match difference {
+            Difference::Inserted { new, .. } | Difference::Head { new, .. } => (&self.outline, new),
+            Difference::Removed(at) | Difference::Docs(at) | Difference::Annotations(at) => {
+                (old, at)
+            }
+        };
+        Reason::Code {
+            file: name.to_owned(),
+            line: outline.at(at).lines.0,
+            name: outline.name_at(at),
+        }
+    }
+}
+
+impl Spread<'_, '_> {
+    /// Changes to docs and annotations are only noted in `metadata`: following many at once is quicker.
+    pub fn add_difference(
+        &mut self,
+        edit: &Edit,
+        difference: Difference,
+        metadata: &mut Vec<(Metadata, Place)>,
+    ) {
+        let file = edit.file;
+        if !has_parser(self.program.names[file as usize]) {
+            return self.add_line(edit, difference);
+        }
+        self.files_to_import.insert(file);
+        match difference {
+            Difference::Removed(at) => self.add_removed((file, at)),
+            Difference::Inserted { new, place, parent } => {
+                self.add_inserted(file, new, place, parent)
+            }
+            Difference::Head { old, new } => self.add_head(file, old, new),
+            Difference::Docs(at) => metadata.push((Metadata::Docs, (file, at))),
+            Difference::Annotations(at) => metadata.push((Metadata::Annotations, (file, at))),
+        }
+    }
+
+    /// With no outline, a line inside a function reaches all who ran its file, and any other line
+    /// reaches everyone.
+    fn add_line(&mut self, edit: &Edit, difference: Difference) {
+        let body = self.program.evidence.body(edit.file);
+        let lines = match difference {
+            Difference::Inserted { new, place, .. } => {
+                [Some(edit.outline.at(new)), place.map(|at| body.outline.at(at))]
+            }
+            Difference::Removed(at) => [Some(body.outline.at(at)); 2],
+            _ => [None; 2],
+        };
+        self.is_everything |=
+            lines.iter().any(|line| line.is_none_or(|line| line.purpose == Purpose::Unknown));
+        self.add_units(&body.loaders);
+    }
+
+    fn add_removed(&mut self, place: Place) {
+        let statement = self.program.at(place);
+        self.add_statement(place, Depth::Identity);
+        if statement.scope == Scope::Class {
+            self.add_member(self.class_of(place), statement);
+        }
+    }
+
+    fn add_inserted(&mut self, file: FileIndex, new: u32, place: Option<u32>, parent: Option<u32>) {
+        let body = self.program.evidence.body(file);
+        let outline = self.program.outline(Version::Current, file);
+        let statement = outline.at(new);
+        match (statement.scope, parent) {
+            (Scope::Function, _) => {
+                let reached = place.map(|at| body.ran(at).clone()).unwrap_or_default();
+                self.add_units(&reached);
+                if self.runs_at_import(&reached) {
+                    (new..statement.end)
+                        .for_each(|at| self.add_effects(Version::Current, (file, at)));
+                }
+            }
+            (Scope::Class, Some(parent)) => {
+                let class = self.class_of((file, parent));
+                self.add_units(&body.runners);
+                if body.was_loaded(Some(class.1)) {
+                    self.add_member(class, statement);
+                    self.add_effects(Version::Current, (file, new));
+                }
+            }
+            _ => {
+                self.add_units(&body.runners);
+                if body.was_loaded(place) {
+                    self.add_new_definitions(file, new..statement.end);
+                    let regions = parent.into_iter().flat_map(|at| body.outline.outwards(at));
+                    for region in regions.filter(|&at| body.outline.at(at).kind == Kind::Region) {
+                        self.add_definition((file, region), Depth::Identity);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The statements at the top of today's `file` that are among `statements`.
+    pub fn add_new_definitions(&mut self, file: FileIndex, statements: std::ops::Range<u32>) {
+        let outline = self.program.outline(Version::Current, file);
+        for at in statements
+            .filter(|&at| outline.at(at).scope == Scope::File && !outline.is_for_scripts(at))
+        {
+            self.add_bindings(Version::Current, (file, at), Depth::Identity);
+        }
+    }
+
+    fn runs_at_import(&self, units: &Units) -> bool {
+        let evidence = self.program.evidence;
+        let mut set_ups = units.range(evidence.tests.len() as Unit..);
+        set_ups.any(|unit| matches!(evidence.set_up(unit), Some(crate::recording::SetUp::Load(..))))
+    }
+
+    fn add_head(&mut self, file: FileIndex, old: u32, new: u32) {
+        let (before, after) =
+            (self.program.at((file, old)), self.program.outline(Version::Current, file).at(new));
+        let was_loaded = self.program.evidence.body(file).was_loaded(Some(old));
+        self.add_statement((file, old), Depth::Identity);
+        if before.scope == Scope::Class && before.kind == Kind::Function {
+            [before, after]
+                .into_iter()
+                .for_each(|member| self.add_member(self.class_of((file, old)), member));
+            self.annotated.extend((before.purpose != Purpose::Test).then_some((file, old)));
+        }
+        match after.scope {
+            Scope::File if was_loaded => {
+                self.add_bindings(Version::Current, (file, new), Depth::Identity)
+            }
+            Scope::Class if was_loaded => self.add_effects(Version::Current, (file, new)),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! What a statement that runs at import does besides binding names: it may register something in
+//! a table of the project's, or alter the whole process.
+
+use super::program::{Place, Version};
+use super::spread::{Depth, Spread};
+use crate::recording::FileIndex;
+use crate::source::{Action, Kind, Name, Owner, Purpose, Role, Scope, Verb, stem, wildcard};
+
+/// Imports that lead on further than this go round in a circle.
+const MAX_HOPS: u32 = 16;
+const CONSTRUCTORS: [&str; 4] = ["__new__", "__init__", "__post_init__", "__call__"];
+const ON_SUBCLASS: [&str; 1] = ["__init_subclass__"];
+
+/// What the start of a path stands for.
+#[derive(Clone, Copy)]
+enum Target {
+    Definition(Place),
+    /// A name that this module of the project does not bind.
+    Unbound(FileIndex),
+    /// Something outside the project.
+    Library,
+}
+
+/// A target, and the members that follow it.
+type Found<'n> = (Target, &'n [Name]);
+
+impl Spread<'_, '_> {
+    /// What `path`, as written in `file`, may stand for. Nothing, if it is built in.
+    fn resolve<'n>(
+        &self,
+        version: Version,
+        file: FileIndex,
+        path: &'n [Name],
+        hops: u32,
+    ) -> Vec<Found<'n>> {
+        let (program, mut found) = (self.program, Vec::new());
+        let (Some((&first, rest)), true) = (path.split_first(), hops < MAX_HOPS) else {
+            return found;
+        };
+        let outline = program.outline(version, file);
+        let binders = program.binders(version, file, first);
+        for &at in binders {
+            match &outline.at(at).import {
+                Some(import) => {
+                    let member = import.member.as_deref().map(Name::of);
+                    let as_module: Vec<_> = program.modules.find(&import.target()).collect();
+                    let sources: Vec<_> = member
+                        .map(|_| program.modules.find(&import.module))
+                        .into_iter()
+                        .flatten()
+                        .collect();
+                    found.extend(
+                        (as_module.is_empty() && sources.is_empty())
+                            .then_some((Target::Library, rest)),
+                    );
+                    as_module.into_iter().for_each(|module| {
+                        found.extend(self.resolve_in(version, module, rest, hops))
+                    });
+                    for (source, member) in sources.into_iter().zip(member.into_iter().cycle()) {
+                        let longer = [&[member], rest].concat();
+                        let inner = self.resolve(version, source, &longer, hops + 1).into_iter();
+                        found.extend(inner.map(|(target, left)| {
+                            (target, &rest[rest.len() - left.len().min(rest.len())..])
+                        }));
+                    }
+                }
+                // An entry of `__all__` counts as binding its name, and defines nothing.
+                None if outline.at(at).purpose == Purpose::Special => {}
+                None => found.push((Target::Definition((file, at)), rest)),
+            }
+        }
+        let stars = outline
+            .statements
+            .iter()
+            .filter_map(|each| each.import.as_ref())
+            .filter(|import| import.name == "*");
+        if found.is_empty() {
+            for import in stars {
+                let sources: Vec<_> = program.modules.find(&import.module).collect();
+                found.extend(sources.is_empty().then_some((Target::Library, rest)));
+                sources
+                    .into_iter()
+                    .for_each(|source| found.extend(self.resolve(version, source, path, hops + 4)));
+            }
+        }
+        found
+    }
+
+    /// The same for `path` as members of `module`, which may be a package.
+    fn resolve_in<'n>(
+        &self,
+        version: Version,
+        module: FileIndex,
+        path: &'n [Name],
+        hops: u32,
+    ) -> Vec<Found<'n>> {
+        let names = &self.program.names;
+        let mut found = self.resolve(version, module, path, hops + 1);
+        if let (Some(folder), Some((first, rest))) =
+            (names[module as usize].strip_suffix("__init__.py"), path.split_first())
+        {
+            let below = (0..).zip(names).filter(|(number, name)| {
+                *number != module && name.starts_with(folder) && Name::of(stem(name)) == *first
+            });
+            below.for_each(|(number, _)| {
+                found.extend(self.resolve_in(version, number, rest, hops + 1))
+            });
+        }
+        found.extend(
+            (found.is_empty() && !path.is_empty()).then_some((Target::Unbound(module), path)),
+        );
+        found
+    }
+
+    /// The effects of a statement at the top of a file, with those of all that it may call.
+    pub fn add_effects(&mut self, version: Version, (file, at): Place) {
+        let outline = self.program.outline(version, file);
+        let members =
+            outline.inside(Some(at)).filter(|&inner| outline.at(inner).scope == Scope::Class);
+        let mut waiting: Vec<Place> =
+            [at].into_iter().chain(members).map(|at| (file, at)).collect();
+        while let Some(place) = waiting.pop() {
+            if self.followed.insert((version, place)) {
+                self.act(version, place, &mut waiting);
+            }
+        }
+    }
+
+    /// The effects of one statement, without those of what it calls.
+    pub fn add_own_effects(&mut self, version: Version, place: Place) {
+        self.act(version, place, &mut Vec::new());
+    }
+
+    /// Adds the statements that it may call to `called`.
+    fn act(&mut self, version: Version, (file, at): Place, called: &mut Vec<Place>) {
+        let statement = self.program.outline(version, file).at(at);
+        for Action { verb, path } in &statement.actions {
+            match verb {
+                Verb::Aliases => {}
+                Verb::AltersMember => {
+                    let uses = self.program.uses(path[0]).filter(|(_, used)| {
+                        used.owner != Owner::File && used.role != Role::Defines
+                    });
+                    Vec::from_iter(uses)
+                        .into_iter()
+                        .for_each(|(place, _)| self.add_statement(place, Depth::Members));
+                }
+                Verb::CallsMember => called.extend(self.methods(version, file, None, path)),
+                _ => {
+                    for found in self.resolve(version, file, path, 0) {
+                        self.act_on(version, (file, at), *verb, found, called);
+                    }
+                }
+            }
+        }
+    }
+
+    fn act_on(
+        &mut self,
+        version: Version,
+        place: Place,
+        verb: Verb,
+        (target, rest): Found<'_>,
+        called: &mut Vec<Place>,
+    ) {
+        let actor = self.program.outline(version, place.0).at(place.1);
+        let (defined @ (file, at), definition) = match (target, verb) {
+            (Target::Definition(defined), _) => {
+                (defined, self.program.outline(version, defined.0).at(defined.1))
+            }
+            (Target::Unbound(file), Verb::Alters) => {
+                return self.add_name(file, rest[0], Depth::Identity);
+            }
+            // A library's decorator on a method tells at most the class about it.
+            (Target::Library, Verb::CallsForEffect)
+                if actor.kind != Kind::Plain && actor.scope != Scope::File =>
+            {
+                return;
+            }
+            (Target::Library, Verb::CallsForEffect) if actor.kind != Kind::Plain => {
+                return self.add_reach_of(place.0);
+            }
+            (Target::Library, Verb::Alters | Verb::CallsForEffect) => {
+                return self.is_everything = true;
+            }
+            _ => return,
+        };
+        let outline = self.program.outline(version, file);
+        match (verb, definition.kind, rest.last()) {
+            (Verb::Passes, Kind::Function, _) | (Verb::Passes, _, Some(_)) => {}
+            (Verb::Passes, Kind::Class, _)
+                if !actor.binds.is_empty() || actor.scope != Scope::File => {}
+            (Verb::Passes, ..) if definition.purpose == Purpose::Constant => {}
+            (Verb::Alters | Verb::Passes, ..) => self.alter(version, defined, 0),
+            (Verb::Extends, ..) => self.extend(version, defined, called, 0),
+            (_, Kind::Function, None) => {
+                called.extend(outline.inside(Some(at)).map(|inner| (file, inner)))
+            }
+            (_, Kind::Class, None) => {
+                called.extend(self.methods(version, file, Some(at), &CONSTRUCTORS.map(Name::of)))
+            }
+            (_, kind, method) => {
+                let class = (kind == Kind::Class).then_some(at);
+                called.extend(self.methods(version, file, class, &Vec::from_iter(method.copied())));
+                // A method of an object may alter it, even if its result is used.
+                let is_method =
+                    kind == Kind::Plain && method.is_some() && actor.scope != Scope::Function;
+                if verb == Verb::CallsForEffect || is_method {
+                    self.alter(version, defined, 0);
+                }
+            }
+        }
+    }
+
+    /// The statements of the methods called one of `names`, in `class` or anywhere in `file`.
+    fn methods(
+        &self,
+        version: Version,
+        file: FileIndex,
+        class: Option<u32>,
+        names: &[Name],
+    ) -> Vec<Place> {
+        let outline = self.program.outline(version, file);
+        let is_wanted = |&at: &u32| {
+            let each = outline.at(at);
+            (each.kind, each.scope) == (Kind::Function, Scope::Class)
+                && names.contains(&Name::of(&each.binds[0]))
+        };
+        outline
+            .inside(class)
+            .filter(is_wanted)
+            .flat_map(|method| outline.inside(Some(method)))
+            .map(|at| (file, at))
+            .collect()
+    }
+
+    /// The object that is defined at `defined` has other contents.
+    fn alter(&mut self, version: Version, (file, at): Place, hops: u32) {
+        let definition = self.program.outline(version, file).at(at);
+        definition
+            .binds
+            .iter()
+            .for_each(|name| self.add_name(file, Name::of(name), Depth::Members));
+        for alias in
+            definition.actions.iter().filter(|each| each.verb == Verb::Aliases && hops < MAX_HOPS)
+        {
+            for (target, _) in self.resolve(version, file, &alias.path, 0) {
+                match target {
+                    Target::Definition(original) => self.alter(version, original, hops + 1),
+                    _ => self.is_everything = true,
+                }
+            }
+        }
+    }
+
+    /// The class at `base` gains or loses a subclass, of which it or its metaclass may take note.
+    fn extend(&mut self, version: Version, (file, at): Place, called: &mut Vec<Place>, hops: u32) {
+        let program = self.program;
+        let base = program.outline(version, file).at(at);
+        program
+            .uses(Name::of(wildcard::SUBCLASSES))
+            .for_each(|(place, _)| self.add_statement(place, Depth::Members));
+        called.extend(self.methods(version, file, Some(at), &ON_SUBCLASS.map(Name::of)));
+        if base.uses.iter().any(|used| {
+            used.role == Role::Extends
+                && [Name::of("type"), Name::of("ABCMeta")].contains(&used.name)
+        }) {
+            called.extend(self.methods(version, file, Some(at), &CONSTRUCTORS.map(Name::of)[..2]));
+        }
+        let mut is_of_library = base.kind != Kind::Class;
+        for further in
+            base.actions.iter().filter(|each| each.verb == Verb::Extends && hops < MAX_HOPS)
+        {
+            for (target, _) in self.resolve(version, file, &further.path, 0) {
+                match target {
+                    Target::Definition(outer) => self.extend(version, outer, called, hops + 1),
+                    _ => is_of_library = true,
+                }
+            }
+        }
+        // As the base of an ORM's models does.
+        if is_of_library && program.tests_of(file).is_empty() {
+            base.binds.iter().for_each(|name| self.add_name(file, Name::of(name), Depth::Registry));
+        }
+    }
+}

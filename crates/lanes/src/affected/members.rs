@@ -1,0 +1,257 @@
+//! Changes that reach only some of those who hold a class or a function: a method that few call,
+//! docs and annotations that few read, a cache that few share.
+
+use std::rc::Rc;
+
+use super::program::Place;
+use super::spread::{Depth, Spread};
+use crate::recording::FileIndex;
+use crate::runners::{Read, Unit, Units};
+use crate::source::{Cache, Kind, Name, Owner, Purpose, Readers, Role, Scope, Statement, wildcard};
+
+/// Something about a definition that running it does not look at.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Metadata {
+    Docs,
+    Annotations,
+}
+
+impl<'p, 'a> Spread<'p, 'a> {
+    /// The class at the top of its file that holds the member at `place`.
+    pub fn class_of(&self, (file, at): Place) -> Place {
+        (file, self.program.evidence.body(file).outline.top_level(at))
+    }
+
+    /// All that the definitions at `places` could reach if they were quite different.
+    fn reach_of(&self, places: impl IntoIterator<Item = Place>) -> Self {
+        let mut reach = Self::new(self.program);
+        reach.is_nested = true;
+        places
+            .into_iter()
+            .for_each(|place| reach.add_statement(self.class_of(place), Depth::Members));
+        reach.settle();
+        reach
+    }
+
+    /// Who can hold the class at `class`, or an instance of it.
+    fn holders_of(&mut self, class: Place) -> Rc<Self> {
+        if !self.holders.contains_key(&class) {
+            let mut reach =
+                if self.is_nested { Self::new(self.program) } else { self.reach_of([class]) };
+            reach.is_everything |= self.is_nested;
+            self.holders.insert(class, Rc::new(reach));
+        }
+        Rc::clone(&self.holders[&class])
+    }
+
+    fn add_units_within(&mut self, units: &Units, reach: &Self) {
+        self.add_units(&if reach.is_everything { units.clone() } else { units & &reach.units });
+    }
+
+    fn add_statement_within(&mut self, place: Place, reach: &Self) {
+        self.add_units_within(self.program.ran(place), reach);
+        let is_reached = reach.has_definition(place) || reach.has_definition(self.class_of(place));
+        if self.program.at(place).scope != Scope::Function && is_reached {
+            self.add_statement(place, Depth::Identity);
+        }
+    }
+
+    fn add_readers_within(&mut self, read: &Read, reach: &Self) {
+        if let Some(readers) = self.program.evidence.readers(read) {
+            self.add_units_within(readers, reach);
+        }
+    }
+
+    /// The definitions at `places` have other docs or annotations.
+    pub fn add_metadata(&mut self, metadata: Metadata, places: Vec<Place>) {
+        let (read, name) = match metadata {
+            Metadata::Docs => (Read::Docs, wildcard::DOCS),
+            Metadata::Annotations => (Read::Annotations, wildcard::ANNOTATIONS),
+        };
+        let (program, reach) = (self.program, self.reach_of(places));
+        self.add_readers_within(&read, &reach);
+        let in_words = if read == Read::Docs { "__doc__" } else { "__annotations__" };
+        self.add_readers_within(&Read::Word(Name::of(in_words)), &reach);
+        program
+            .uses(Name::of(name))
+            .for_each(|(place, _)| self.add_statement_within(place, &reach));
+    }
+
+    /// Follows all that has been added, also through annotations that someone reads.
+    pub fn settle_fully(&mut self) {
+        self.settle();
+        let mut seen = foldhash::HashSet::default();
+        while !self.is_everything {
+            let places: Vec<Place> =
+                self.annotated.drain(..).filter(|&place| seen.insert(place)).collect();
+            if places.is_empty() {
+                break;
+            }
+            self.add_metadata(Metadata::Annotations, places);
+            self.settle();
+        }
+    }
+
+    /// A member uses something that has changed, as a default value or in its body.
+    pub fn follow_member(&mut self, place: Place) {
+        let (member, callers) = (self.program.at(place), self.program.ran(place));
+        let is_plain = member.kind == Kind::Function
+            && (!member.is_decorated || member.purpose == Purpose::Test);
+        self.add_units(callers);
+        // A test that passed without being called has a wrapper that decides for it.
+        if !is_plain
+            || (member.purpose == Purpose::Test && member.is_decorated && callers.is_empty())
+        {
+            self.add_statement(self.class_of(place), Depth::Members);
+        }
+    }
+
+    /// `member` has come to `class`, has left it, or has another signature.
+    pub fn add_member(&mut self, class: Place, member: &Statement) {
+        self.files_to_import.insert(class.0);
+        if member.purpose == Purpose::Test || member.kind == Kind::Cases {
+            return;
+        }
+        match member.binds.first().filter(|name| self.is_found_only_by_name(class, member, name)) {
+            Some(name) => {
+                let holders = self.holders_of(class);
+                self.add_member_users(name, &holders);
+                self.add_readers_within(&Read::Members, &holders);
+                // Whoever called a method of that name may now get this one.
+                let others = self
+                    .program
+                    .uses(Name::of(name))
+                    .filter(|(_, used)| used.role == Role::Defines);
+                for (place, _) in Vec::from_iter(others) {
+                    self.add_units_within(self.program.ran(place), &holders);
+                }
+            }
+            None => self.add_statement(class, Depth::Members),
+        }
+    }
+
+    /// Whether a method matters only to the project's code that names it.
+    fn is_found_only_by_name(&self, class: Place, member: &Statement, name: &str) -> bool {
+        let program = self.program;
+        let mut spellings = prefixes(name).filter(|prefix| prefix.len() > 2).chain([name]);
+        let is_required = |(place, used): (Place, crate::source::Use)| {
+            let other = program.at(place);
+            let is_of_interface = other
+                .parent
+                .is_some_and(|at| program.at((place.0, at)).purpose == Purpose::Interface);
+            used.role == Role::Defines && (is_of_interface || other.is_decorated)
+        };
+        (member.kind, member.purpose, member.is_decorated) == (Kind::Function, Purpose::None, false)
+            && !spellings.any(|each| program.evidence.is_known_to_libraries(each))
+            && !program.uses(Name::of(name)).any(is_required)
+            // A metaclass or a decorator of the project's may look through its members.
+            && program.loads(class).iter().all(|&unit| !program.evidence.has_run_code(unit))
+    }
+
+    /// Those among `holders` who use a member called `name`, or one whose name they compute.
+    fn add_member_users(&mut self, name: &str, holders: &Self) {
+        let program = self.program;
+        let computed = prefixes(name).chain([""]).map(Name::members_from);
+        for (place, used) in computed.chain([Name::of(name)]).flat_map(|each| program.uses(each)) {
+            let is_member = used.owner != Owner::File || program.at(place).scope == Scope::Class;
+            if is_member
+                && !matches!(
+                    used.role,
+                    Role::Defines | Role::AsksFor | Role::Imports | Role::Annotates
+                )
+            {
+                self.add_statement_within(place, holders);
+            }
+        }
+        self.add_readers_within(&Read::Word(Name::of(name)), holders);
+    }
+
+    /// What a cache holds may differ. `unit` stands for what filled it.
+    pub fn follow_cache(&mut self, file: FileIndex, cache: &Cache, unit: Unit) {
+        let place = (file, cache.function);
+        let function = self.program.at(place);
+        match (cache.readers, function.scope) {
+            (Readers::Guard(guard), _) => {
+                if cache
+                    .member
+                    .is_none_or(|member| self.is_member_shared((file, guard), member, unit))
+                {
+                    self.add_units(self.program.ran((file, guard)));
+                }
+            }
+            // Whoever defined the function has handed it on.
+            (_, Scope::Function) => self.add_units(self.program.ran(place)),
+            (_, Scope::File) => function
+                .binds
+                .iter()
+                .for_each(|name| self.add_name(file, Name::of(name), Depth::Members)),
+            (Readers::Callers, Scope::Class) if function.kind == Kind::Function => {
+                let holders = self.holders_of(self.class_of(place));
+                if cache
+                    .member
+                    .is_none_or(|member| self.is_property_shared(place, member, &holders))
+                {
+                    self.add_member_users(&function.binds[0], &holders);
+                }
+            }
+            _ => self.add_statement(self.class_of(place), Depth::Members),
+        }
+    }
+
+    fn tests_among(&self, mut units: Units) -> Units {
+        units.remove_range(self.program.evidence.tests.len() as Unit..);
+        units
+    }
+
+    /// Whether an object of the class that holds `place` was made for more than one test.
+    fn has_shared_objects(&self, place: Place) -> bool {
+        let program = self.program;
+        let is_shared = |place: Place| {
+            let is_set_up = program
+                .ran(place)
+                .max()
+                .is_some_and(|unit| program.evidence.set_up(unit).is_some());
+            is_set_up || program.at(place).scope != Scope::Function
+        };
+        let names = program.at(self.class_of(place)).binds.iter();
+        names
+            .flat_map(|name| program.uses(Name::of(name)))
+            .any(|(place, used)| used.role == Role::Calls && is_shared(place))
+    }
+
+    /// Whether some test got to `guard` with an object whose `member` it had not set itself.
+    fn is_member_shared(&self, guard: Place, member: Name, own_unit: Unit) -> bool {
+        let program = self.program;
+        let setters = program
+            .uses_in(guard.0, member)
+            .filter(|(place, used)| used.role == Role::Assigns && *place != guard);
+        let mut setters = setters.fold(Units::new(), |all, (place, _)| all | program.ran(place));
+        setters.remove(own_unit);
+        let by_tests = self.tests_among(setters.clone());
+        let is_set_early = (&setters - &by_tests).iter().any(|unit| {
+            !matches!(program.evidence.set_up(unit), Some(crate::recording::SetUp::Cache(..)))
+        });
+        is_set_early
+            || !self.tests_among(program.ran(guard).clone()).is_subset(&by_tests)
+            || self.has_shared_objects(guard)
+    }
+
+    /// Whether some test read the property at `place` without computing it.
+    fn is_property_shared(&self, place: Place, member: Name, holders: &Self) -> bool {
+        let program = self.program;
+        let reads = program.uses(member).filter(|(_, used)| {
+            used.owner != Owner::File
+                && matches!(used.role, Role::Reads | Role::Calls | Role::Qualifies)
+        });
+        let readers =
+            self.tests_among(reads.fold(Units::new(), |all, (place, _)| all | program.ran(place)));
+        let others = readers - program.ran(place);
+        !(others.is_empty() || !holders.is_everything && others.is_disjoint(&holders.units))
+            || self.has_shared_objects(place)
+    }
+}
+
+/// `visit_` and `visit_for_` for `visit_for_loop`.
+fn prefixes(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('_').map(|(at, _)| &name[..=at])
+}

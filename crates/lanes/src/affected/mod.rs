@@ -1,0 +1,435 @@
+//! From what has changed since a recording to the tests that it can affect, each with its reason.
+
+mod code;
+mod effects;
+mod git;
+mod ignore;
+mod members;
+mod program;
+mod reason;
+mod spread;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use self::code::Edit;
+pub(crate) use self::git::Base;
+pub(crate) use self::ignore::Ignored;
+use self::program::{Program, Version};
+pub use self::reason::Reason;
+use self::spread::{Depth, Spread};
+use crate::recording::{Evidence, FileIndex, Seen, SetUp};
+use crate::runners::{Condition, Listing, Read, Unit, Units};
+use crate::source::{
+    Checkout, Comparison, Difference, Kind, Modules, Name, Outline, Role, Scope, has_parser,
+    mentions_of, outline_of, stem,
+};
+
+/// How a checkout differs from a recording, as far as the files alone can tell.
+pub(crate) struct Changes {
+    /// For today's files, and then for those of the base revision.
+    edits: [Vec<Edit>; 2],
+    /// The files and folders that were read, and are not as they were.
+    reads: Vec<Read>,
+    /// Every other file that differs, has come or has gone.
+    others: Vec<String>,
+}
+
+impl Changes {
+    /// What differs from `base` counts as changed too.
+    pub fn find(
+        evidence: &Evidence,
+        checkout: &Checkout,
+        base: Option<&Base<'_>>,
+        ignored: &Ignored,
+    ) -> Self {
+        let edit = |file: FileIndex, outline: Outline| {
+            let differences = Comparison::of(&evidence.body(file).outline, &outline).differences;
+            Edit { file, outline, differences }
+        };
+        let files = evidence.files.par_iter().enumerate().filter(|(_, file)| file.hash.is_some());
+        let changed = files
+            .clone()
+            .filter(|(_, file)| file.hash != checkout.snapshot.hash(&checkout.root, &file.name));
+        let now = changed.map(|(at, file)| {
+            edit(at as u32, checkout.outline(&file.name).unwrap_or_default().into_owned())
+        });
+        let then = files.filter_map(|(at, file)| {
+            let content = base?.content(&file.name)?;
+            Some(edit(at as u32, outline_of(&file.name, &content)))
+        });
+
+        let created = &evidence.surroundings.created;
+        let is_changed = |(read, (seen, _)): &(&Read, &(Seen, _))| {
+            read.path().is_some()
+                && (*seen != read.state(checkout, &Listing::default(), created)
+                    || base.is_some_and(|base| base.changes(read)))
+        };
+        let reads =
+            evidence.reads.par_iter().filter(is_changed).map(|(read, _)| read.clone()).collect();
+
+        let known: HashSet<&str> = evidence.files.iter().map(|file| &*file.name).collect();
+        let is_created = |name: &str| {
+            name.match_indices('/')
+                .map(|(slash, _)| &name[..slash])
+                .chain([name])
+                .any(|part| created.contains(part))
+        };
+        let differing = evidence
+            .surroundings
+            .snapshot
+            .changes(&checkout.snapshot)
+            .chain(base.into_iter().flat_map(Base::names));
+        let others: BTreeSet<&str> = differing
+            .filter(|name| !(known.contains(name) || is_created(name) || ignored.matches(name)))
+            .collect();
+        Self {
+            edits: [now.collect(), then.collect()],
+            reads,
+            others: others.into_iter().map(Into::into).collect(),
+        }
+    }
+}
+
+/// For each recorded test, why it is affected, if it is.
+pub(crate) struct Affected {
+    /// Each test's is the position of its reason.
+    positions: Vec<Option<u32>>,
+    reasons: Vec<Arc<Reason>>,
+    reached: Units,
+}
+
+impl Affected {
+    pub fn reason(&self, test: Unit) -> Option<&Arc<Reason>> {
+        Some(&self.reasons[self.positions[test as usize]? as usize])
+    }
+
+    /// Gives `reason` to the tests that `spread` has reached since the last call.
+    fn credit(&mut self, spread: &mut Spread<'_, '_>, reason: impl FnOnce() -> Reason) {
+        spread.settle_fully();
+        let tests = self.positions.len() as Unit;
+        if spread.is_everything {
+            spread.units.insert_range(0..tests);
+        }
+        let new = &spread.units - &self.reached;
+        if new.min().is_some_and(|first| first < tests) {
+            new.range(..tests)
+                .for_each(|test| self.positions[test as usize] = Some(self.reasons.len() as u32));
+            self.reasons.push(reason().into());
+        }
+        self.reached |= new;
+    }
+
+    pub fn by(
+        evidence: &Evidence,
+        changes: &Changes,
+        checkout: &Checkout,
+        listing: &Listing,
+    ) -> Self {
+        let positions = vec![None; evidence.tests.len()];
+        let mut affected = Self { positions, reasons: Vec::new(), reached: Units::new() };
+        let known: HashSet<&str> = evidence.files.iter().map(|file| &*file.name).collect();
+        // What was imported before the recording began is among its reads instead.
+        let is_added = |name: &&String| {
+            has_parser(name)
+                && !known.contains(name.as_str())
+                && evidence
+                    .readers(&Read::File((*name).clone()))
+                    .is_none_or(|readers| !readers.contains(evidence.tests.len() as Unit))
+        };
+        let added: BTreeSet<&String> = listing.loaded.iter().filter(is_added).collect();
+        let added: Vec<(&str, Outline)> = added
+            .into_par_iter()
+            .map(|name| (&**name, checkout.outline(name).unwrap_or_default().into_owned()))
+            .collect();
+
+        for (edits, is_today) in changes.edits.iter().zip([true, false]) {
+            let current = edits.iter().map(|edit| (edit.file, &edit.outline)).collect();
+            let program = Program::new(evidence, current, if is_today { &added } else { &[] });
+            let mut search =
+                Search { spread: Spread::new(&program), affected: &mut affected, changes, listing };
+            if is_today {
+                search.conditions();
+                search.reads(checkout);
+            }
+            search.edits(edits);
+            if is_today {
+                search.other_files(checkout);
+                search.modules_loaded_or_not();
+                search.untraced();
+            }
+            search.imports();
+            if changes.edits[1].is_empty() {
+                break;
+            }
+        }
+        affected
+    }
+}
+
+/// Goes through each kind of change.
+struct Search<'s, 'p, 'a> {
+    spread: Spread<'p, 'a>,
+    affected: &'s mut Affected,
+    changes: &'s Changes,
+    listing: &'s Listing,
+}
+
+impl<'a> Search<'_, '_, 'a> {
+    fn evidence(&self) -> &'a Evidence {
+        self.spread.program.evidence
+    }
+
+    fn credit(&mut self, reason: impl FnOnce() -> Reason) {
+        self.affected.credit(&mut self.spread, reason);
+    }
+
+    fn differing_conditions(&self) -> Vec<&Condition> {
+        let (then, now) = (&self.evidence().surroundings.conditions, &self.listing.conditions);
+        then.keys().chain(now.keys()).filter(|key| then.get(key) != now.get(key)).collect()
+    }
+
+    fn conditions(&mut self) {
+        let surroundings = &self.evidence().surroundings;
+        // Another version of a package that nothing imports is no change. A new one may be.
+        let is_unused = |condition: &&Condition| matches!(condition, Condition::Package(name) if surroundings.unused_packages.contains(name));
+        if let Some(reason) =
+            self.differing_conditions().into_iter().find(|each| !is_unused(each)).map(Reason::from)
+        {
+            self.spread.is_everything = true;
+            self.credit(|| reason);
+        }
+    }
+
+    fn reads(&mut self, checkout: &Checkout) {
+        let evidence = self.evidence();
+        let is_changed = |(read, (seen, _)): &(&Read, &(Seen, _))| {
+            read.path().is_none()
+                && *seen != read.state(checkout, self.listing, &evidence.surroundings.created)
+        };
+        let variables: Vec<&Read> =
+            evidence.reads.iter().filter(is_changed).map(|each| each.0).collect();
+        for read in self.changes.reads.iter().chain(variables) {
+            self.spread.add_readers(read);
+            self.credit(|| read.into());
+        }
+    }
+
+    fn edits(&mut self, edits: &[Edit]) {
+        let evidence = self.evidence();
+        let reason = |edit: &Edit, difference| {
+            edit.reason(
+                &evidence.body(edit.file).outline,
+                &evidence.files[edit.file as usize].name,
+                difference,
+            )
+        };
+        let (mut metadata, mut first_reason) = (Vec::new(), None);
+        for edit in edits {
+            // What is inserted comes first, since its line is one of today's.
+            let (inserted, others): (Vec<_>, Vec<_>) = edit
+                .differences
+                .iter()
+                .partition(|each| matches!(each, Difference::Inserted { .. }));
+            for difference in inserted.into_iter().chain(others) {
+                self.spread.add_difference(edit, difference, &mut metadata);
+                self.credit(|| reason(edit, difference));
+                first_reason =
+                    first_reason.or_else(|| metadata.first().map(|_| reason(edit, difference)));
+            }
+            if edit.outline.statements.is_empty() && !edit.differences.is_empty() {
+                let path = &evidence.files[edit.file as usize].name;
+                self.module_comes_or_goes(path);
+                self.credit(|| Reason::File { path: path.clone() });
+            }
+        }
+        metadata.sort_unstable();
+        for same in metadata.chunk_by(|a, b| a.0 == b.0) {
+            self.spread.add_metadata(same[0].0, same.iter().map(|each| each.1).collect());
+        }
+        first_reason.into_iter().for_each(|reason| self.credit(|| reason));
+    }
+
+    /// Files that no test was seen to run or to read.
+    fn other_files(&mut self, checkout: &Checkout) {
+        let (evidence, program) = (self.evidence(), self.spread.program);
+        for path in &self.changes.others {
+            let has_come_or_gone = evidence.surroundings.snapshot.get(path).is_none()
+                || checkout.snapshot.get(path).is_none();
+            self.spread.is_everything |= !evidence.surroundings.sees_reads;
+            if has_come_or_gone
+                && [".py", ".so", ".pyd"].iter().any(|ending| path.ends_with(ending))
+            {
+                self.module_comes_or_goes(path);
+            }
+            // Native code opens files without telling.
+            if !has_parser(path) && evidence.readers(&Read::File(path.clone())).is_none() {
+                let mentions = mentions_of(path)
+                    .flat_map(|name| program.uses(name))
+                    .filter(|(_, used)| used.role == Role::Mentions);
+                for (place, _) in mentions {
+                    self.spread.add_statement(place, Depth::Identity);
+                }
+            }
+            self.credit(|| Reason::File { path: path.clone() });
+        }
+    }
+
+    /// An import that failed may now succeed, or find this file instead of another.
+    fn module_comes_or_goes(&mut self, path: &str) {
+        let (evidence, program) = (self.evidence(), self.spread.program);
+        let packages = program.names.iter().filter(|name| name.ends_with("/__init__.py"));
+        let modules = Modules::new([(0, path)].into_iter().chain(packages.map(|name| (1, *name))));
+        let is_it = |module: &str| modules.find_with_packages(module).contains(&0);
+        for (place, _) in program.uses(Name::of(stem(path))) {
+            let is_imported =
+                program.at(place).import.as_ref().is_some_and(|import| is_it(&import.path()));
+            if is_imported
+                || program
+                    .at(place)
+                    .uses
+                    .iter()
+                    .any(|used| used.owner == crate::source::Owner::Module)
+            {
+                self.spread.add_statement(place, Depth::Identity);
+            }
+        }
+        let asked = evidence.reads.keys().filter(
+            |read| matches!(read, Read::Module(name) | Read::ModuleForLibrary(name) if is_it(name)),
+        );
+        asked.for_each(|read| self.spread.add_readers(read));
+        let hides_library = evidence.surroundings.modules.contains(stem(path))
+            && program.modules.find(stem(path)).all(|file| !program.is_recorded(file));
+        self.spread.is_everything |= hides_library && is_it(stem(path));
+    }
+
+    /// A module has its effects only if it is imported.
+    fn modules_loaded_or_not(&mut self) {
+        let (evidence, program) = (self.evidence(), self.spread.program);
+        let loaded: HashSet<&str> = self.listing.loaded.iter().map(String::as_str).collect();
+        let removes_import = |edit: &Edit| {
+            let outline = &evidence.body(edit.file).outline;
+            let mut removed = edit
+                .differences
+                .iter()
+                .filter_map(|each| {
+                    if let Difference::Removed(at) = each {
+                        Some(*at..outline.at(*at).end)
+                    } else {
+                        None
+                    }
+                })
+                .flatten();
+            removed.any(|at| outline.at(at).kind == Kind::Import)
+        };
+        // Otherwise it is only that fewer tests are collected.
+        let may_be_dropped = self.changes.edits[0].iter().any(removes_import);
+        for (file, &path) in (0..).zip(&program.names) {
+            let outline = || program.outline(Version::Recorded, file);
+            match evidence.files.get(file as usize) {
+                None => {
+                    self.spread.add_new_definitions(file, outline().inside(None));
+                    if evidence.surroundings.snapshot.get(path).is_none() {
+                        self.module_comes_or_goes(path);
+                    }
+                }
+                Some(recorded)
+                    if recorded.was_collected != loaded.contains(path)
+                        && program.tests_of(file).is_empty() =>
+                {
+                    if recorded.was_collected && !may_be_dropped
+                        || !recorded.was_collected && self.changes.edits[0].is_empty()
+                    {
+                        continue;
+                    }
+                    let top = outline().indexed().filter(|(at, each)| {
+                        each.scope == Scope::File && recorded.body.was_loaded(Some(*at))
+                    });
+                    top.for_each(|(at, _)| self.spread.add_effects(Version::Recorded, (file, at)));
+                    // `package.module` works only once someone has imported it.
+                    let members = program.uses(Name::of(stem(path))).filter(|(_, used)| {
+                        matches!(used.owner, crate::source::Owner::Named(_))
+                            && recorded.was_collected
+                    });
+                    members
+                        .for_each(|(place, _)| self.spread.add_statement(place, Depth::Identity));
+                }
+                Some(_) => continue,
+            }
+            self.credit(|| Reason::File { path: path.to_owned() });
+        }
+    }
+
+    fn untraced(&mut self) {
+        let Changes { edits, reads, others } = self.changes;
+        let has_changed =
+            edits.iter().any(|edits| !edits.is_empty()) || !reads.is_empty() || !others.is_empty();
+        if has_changed
+            || !self.differing_conditions().is_empty()
+            || !self.affected.reasons.is_empty()
+        {
+            self.spread.add_readers(&Read::Anything);
+            self.credit(|| Reason::Untraced);
+        }
+    }
+
+    /// A file whose import may now fail must be imported, by collecting the tests or by one of them.
+    fn imports(&mut self) {
+        let (evidence, program) = (self.evidence(), self.spread.program);
+        let loaded: HashSet<&str> = self.listing.loaded.iter().map(String::as_str).collect();
+        let mut seen = HashSet::default();
+        while let Some(changed) = self.spread.files_to_import.pop_first() {
+            let mut waiting = vec![changed];
+            while let Some(file) = waiting.pop() {
+                if loaded.contains(program.names[file as usize]) || !seen.insert(file) {
+                    continue;
+                }
+                let mut importers = evidence.body(file).loaders.clone();
+                for place in program.importers(file) {
+                    importers |= program.ran(place);
+                    waiting.extend((program.at(place).scope != Scope::Function).then_some(place.0));
+                }
+                let is_running =
+                    |&unit: &Unit| matches!(evidence.set_up(unit), None | Some(SetUp::Shared(_)));
+                self.spread.add_units(&importers.iter().filter(is_running).collect());
+            }
+            self.credit(|| Reason::Import { file: program.names[changed as usize].to_owned() });
+        }
+    }
+}
+
+/// For each file or folder that was read, the tests that depend on it.
+pub(crate) fn readers_of_files(evidence: &Evidence) -> Vec<(Read, Units)> {
+    let program = Program::new(evidence, HashMap::default(), &[]);
+    let tests = evidence.tests.len() as Unit;
+    let mut by_set_ups: HashMap<Vec<Unit>, Units> = HashMap::default();
+    let mut reach = |readers: &Units| {
+        let shared =
+            by_set_ups.entry(readers.range(tests..).collect()).or_insert_with_key(|set_ups| {
+                let mut spread = Spread::new(&program);
+                spread.add_units(&set_ups.iter().collect());
+                spread.settle();
+                if spread.is_everything { Units::from_iter(0..tests) } else { spread.units }
+            });
+        (readers | &*shared).range(..tests).collect()
+    };
+    let mut found: Vec<(Read, Units)> = Vec::new();
+    for (read, (_, readers)) in &evidence.reads {
+        match read {
+            // Test code that is found by its name, such as a framework's settings.
+            Read::Module(name) | Read::ModuleForLibrary(name) => {
+                let files = program.modules.find(name).map(|file| program.names[file as usize]);
+                found.extend(
+                    files
+                        .filter(|file| suitecut_select::is_test_code(file))
+                        .map(|file| (Read::File(file.into()), reach(readers))),
+                );
+            }
+            _ => found.extend(read.path().map(|_| (read.clone(), reach(readers)))),
+        }
+    }
+    found
+}

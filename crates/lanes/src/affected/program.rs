@@ -1,0 +1,266 @@
+//! The recorded source and its changed files, with the look-ups that following a change needs.
+
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+
+use crate::recording::{Evidence, FileIndex, SetUp};
+use crate::runners::{Read, Unit, Units};
+use crate::source::{
+    Kind, Modules, Name, Outline, Owner, Role, Scope, Statement, StatementIndex, Use, stem,
+};
+
+/// A statement of a recorded file.
+pub(super) type Place = (FileIndex, StatementIndex);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Version {
+    Recorded,
+    Current,
+}
+
+/// What is worked out of one file, when it is first needed.
+#[derive(Default)]
+struct Index {
+    /// Sorted.
+    uses: OnceCell<Vec<(Use, StatementIndex)>>,
+    /// For each version, the statements that bind each name.
+    binders: [OnceCell<HashMap<Name, Vec<StatementIndex>>>; 2],
+    loads: OnceCell<HashMap<StatementIndex, Vec<Unit>>>,
+    /// The tests that were collected from it, by the first part of their names.
+    tests: OnceCell<HashMap<Name, Units>>,
+    as_module: OnceCell<AsModule>,
+}
+
+/// How others get at a file's names.
+#[derive(Default)]
+pub(super) struct AsModule {
+    /// The names under which it is known: `shop` in `shop.total`.
+    pub aliases: Vec<Name>,
+    /// The statements that hand the whole module on, as in `dir(shop)`.
+    pub holders: Vec<Place>,
+    /// Who asked for it by name, and who did so through a library.
+    pub askers: [Units; 2],
+}
+
+pub(super) struct Program<'a> {
+    pub evidence: &'a Evidence,
+    /// The recorded files, and then those that are imported only now.
+    pub names: Vec<&'a str>,
+    /// The outlines of those that differ from the recording.
+    current: HashMap<FileIndex, &'a Outline>,
+    pub modules: Modules,
+    indexes: Vec<Index>,
+    tests_by_file: OnceCell<HashMap<FileIndex, Vec<Unit>>>,
+    loads_by_file: OnceCell<HashMap<FileIndex, Vec<(Unit, u32)>>>,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(
+        evidence: &'a Evidence,
+        mut current: HashMap<FileIndex, &'a Outline>,
+        added: &'a [(&'a str, Outline)],
+    ) -> Self {
+        let mut names: Vec<&str> = evidence.files.iter().map(|file| &*file.name).collect();
+        for (name, outline) in added {
+            current.insert(names.len() as FileIndex, outline);
+            names.push(name);
+        }
+        let modules = Modules::new((0..).zip(names.iter().copied()));
+        let indexes = names.iter().map(|_| Index::default()).collect();
+        let (tests_by_file, loads_by_file) = Default::default();
+        Self { evidence, names, current, modules, indexes, tests_by_file, loads_by_file }
+    }
+
+    pub fn is_recorded(&self, file: FileIndex) -> bool {
+        (file as usize) < self.evidence.files.len()
+    }
+
+    pub fn outline(&self, version: Version, file: FileIndex) -> &'a Outline {
+        match self.current.get(&file) {
+            Some(outline) if version == Version::Current || !self.is_recorded(file) => outline,
+            _ => &self.evidence.body(file).outline,
+        }
+    }
+
+    pub fn at(&self, (file, statement): Place) -> &'a Statement {
+        self.evidence.body(file).outline.at(statement)
+    }
+
+    /// Who ran a statement, or may have done so without a trace.
+    pub fn ran(&self, (file, statement): Place) -> &'a Units {
+        let body = self.evidence.body(file);
+        body.ran(
+            body.outline
+                .witness(statement)
+                .filter(|_| self.at((file, statement)).scope != Scope::Class)
+                .unwrap_or(statement),
+        )
+    }
+
+    pub fn uses_in(&self, file: FileIndex, name: Name) -> impl Iterator<Item = (Place, Use)> {
+        let uses = self.indexes[file as usize].uses.get_or_init(|| {
+            let statements = self.evidence.body(file).outline.indexed();
+            let mut uses: Vec<_> = statements
+                .flat_map(|(at, each)| each.uses.iter().map(move |&one| (one, at)))
+                .collect();
+            uses.sort_unstable();
+            uses
+        });
+        let from = &uses[uses.partition_point(|each| each.0.name < name)..];
+        from.iter()
+            .take_while(move |each| each.0.name == name)
+            .map(move |&(one, at)| ((file, at), one))
+    }
+
+    /// Every recorded statement that uses `name` in any way.
+    pub fn uses(&self, name: Name) -> impl Iterator<Item = (Place, Use)> {
+        self.evidence.files_that_use(name).flat_map(move |file| self.uses_in(file, name))
+    }
+
+    /// The statements that bind `name` for the whole file. A function's imports count too.
+    pub fn binders(&self, version: Version, file: FileIndex, name: Name) -> &[StatementIndex] {
+        let binders = self.indexes[file as usize].binders[version as usize].get_or_init(|| {
+            let mut binders: HashMap<Name, Vec<_>> = HashMap::default();
+            for (at, statement) in self.outline(version, file).indexed() {
+                let names = statement
+                    .binds
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|_| statement.scope == Scope::File);
+                let local = statement
+                    .import
+                    .as_ref()
+                    .filter(|_| statement.scope != Scope::File)
+                    .map(|it| &*it.name);
+                names
+                    .chain(local)
+                    .for_each(|name| binders.entry(Name::of(name)).or_default().push(at));
+            }
+            binders
+        });
+        binders.get(&name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The units of what a statement called as its file was imported.
+    pub fn loads(&self, (file, statement): Place) -> &[Unit] {
+        let by_file = self.loads_by_file.get_or_init(|| {
+            let mut by_file: HashMap<_, Vec<_>> = HashMap::default();
+            for (unit, set_up) in self.evidence.numbered_set_ups() {
+                if let SetUp::Load(file, line) = *set_up {
+                    by_file.entry(file).or_default().push((unit, line));
+                }
+            }
+            by_file
+        });
+        let loads = self.indexes[file as usize].loads.get_or_init(|| {
+            let mut loads: HashMap<_, Vec<_>> = HashMap::default();
+            for &(unit, line) in by_file.get(&file).into_iter().flatten() {
+                let statements = self.evidence.body(file).outline.loaded_at(line);
+                statements.into_iter().for_each(|at| loads.entry(at).or_default().push(unit));
+            }
+            loads
+        });
+        loads.get(&statement).map_or(&[], Vec::as_slice)
+    }
+
+    /// The tests that were collected from `file`.
+    pub fn tests_of(&self, file: FileIndex) -> &[Unit] {
+        let by_file = self.tests_by_file.get_or_init(|| {
+            let mut by_file: HashMap<_, Vec<_>> = HashMap::default();
+            for (unit, test) in (0..).zip(&self.evidence.tests) {
+                test.file.into_iter().for_each(|file| by_file.entry(file).or_default().push(unit));
+            }
+            by_file
+        });
+        by_file.get(&file).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those of them that are the function `name`, or are in the class `name`.
+    pub fn tests_named(&self, file: FileIndex, name: Name) -> Option<&Units> {
+        let by_name = self.indexes[file as usize].tests.get_or_init(|| {
+            let mut by_name: HashMap<Name, Units> = HashMap::default();
+            for &unit in self.tests_of(file) {
+                let first =
+                    crate::source::names_in_id(&self.evidence.tests[unit as usize].id).next();
+                by_name.entry(Name::of(first.unwrap_or_default())).or_default().insert(unit);
+            }
+            by_name
+        });
+        by_name.get(&name)
+    }
+
+    /// Whether `module`, a dotted name, may be `file`.
+    pub fn is_module(&self, module: &str, file: FileIndex) -> bool {
+        self.modules.find(module).any(|found| found == file)
+    }
+
+    /// The import statements that load `file`, if only as the package of something else.
+    pub fn importers(&self, file: FileIndex) -> impl Iterator<Item = Place> {
+        let loads_it = move |place: &Place| {
+            let import = self.at(*place).import.as_ref();
+            import.is_some_and(|import| {
+                self.modules.find_with_packages(&import.path()).contains(&file)
+            })
+        };
+        self.uses(Name::of(stem(self.names[file as usize])))
+            .map(|(place, _)| place)
+            .filter(loads_it)
+    }
+
+    pub fn as_module(&self, file: FileIndex) -> &AsModule {
+        self.indexes[file as usize].as_module.get_or_init(|| {
+            let path = self.names[file as usize];
+            let own = Name::of(stem(path));
+            let mut module = AsModule { aliases: vec![own], ..AsModule::default() };
+            for (importer, at) in self.importers(file) {
+                let statement = self.at((importer, at));
+                let Some(import) =
+                    statement.import.as_ref().filter(|it| self.is_module(&it.target(), file))
+                else {
+                    continue;
+                };
+                let alias = Name::of(&import.name);
+                module.aliases.extend(
+                    (statement.kind == Kind::Import && statement.scope == Scope::File)
+                        .then_some(alias),
+                );
+                let holds =
+                    |each: &(Place, Use)| each.1.owner == Owner::File && each.1.role == Role::Reads;
+                module
+                    .holders
+                    .extend(self.uses_in(importer, alias).filter(holds).map(|each| each.0));
+            }
+            // `package.module` as a value or in a string, and `sys.modules["module"]`.
+            let package =
+                path.strip_suffix("/__init__.py").unwrap_or(path).rsplit('/').nth(1).map(Name::of);
+            let holds = |each: &(Place, Use)| {
+                each.1.role == Role::Reads
+                    && [Owner::Module]
+                        .into_iter()
+                        .chain(package.map(Owner::Named))
+                        .any(|owner| owner == each.1.owner)
+            };
+            module.holders.extend(self.uses(own).filter(holds).map(|each| each.0));
+            module.holders.sort_unstable();
+            module.holders.dedup();
+            module.aliases.sort_unstable();
+            module.aliases.dedup();
+
+            let from = self.evidence.reads.range(Read::Module(String::new())..Read::Word(Name(0)));
+            for (read, (_, units)) in from {
+                match read {
+                    Read::Module(name) if self.is_module(name, file) => {
+                        module.askers[0] |= &**units
+                    }
+                    Read::ModuleForLibrary(name) if self.is_module(name, file) => {
+                        module.askers[1] |= &**units
+                    }
+                    _ => {}
+                }
+            }
+            module.askers[0].extend(self.evidence.readers(&Read::Word(own)).into_iter().flatten());
+            module
+        })
+    }
+}

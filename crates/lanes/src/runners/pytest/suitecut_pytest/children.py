@@ -1,0 +1,91 @@
+"""Notes each child process. One that does not then announce itself could not be followed."""
+
+from __future__ import annotations
+
+import functools
+import os
+import subprocess
+import sys
+import weakref
+from os import fsdecode
+from sys import _getframe
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+from .places import RUNNER, SYSTEM, caller
+
+if TYPE_CHECKING:
+    from .process import Process
+if sys.platform != "win32":
+    from resource import RUSAGE_CHILDREN, getrusage
+
+
+class Children:
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self.started: list[weakref.ref[subprocess.Popen[Any]]] = []
+        self.expected = False
+        self.reaped = reaped_page_faults()
+        self.watch_subprocess()
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_parent=self.expect, after_in_child=self.on_fork)
+
+    def watch_subprocess(self) -> None:
+        original = subprocess.Popen.__init__
+
+        @functools.wraps(original)
+        def noting(child: Any, args: Any, *more: Any, **options: Any) -> None:
+            self.expect()
+            is_wanted = caller(_getframe(1))[0] not in (RUNNER, SYSTEM)
+            try:
+                original(child, args, *more, **options)
+            except OSError:
+                # The program may be there next time.
+                if is_wanted:
+                    self.process.inputs.note("anything", None, [])
+                raise
+            if is_wanted and isinstance(getattr(child, "pid", None), int):
+                self.started.append(weakref.ref(child))
+                program = "" if options.get("shell") else program_of(child, options)
+                self.process.note("child", {"pid": child.pid, "program": program, "for": self.process.fills()})
+
+        setattr(subprocess.Popen, "__init__", noting)  # noqa: B010 - mypy refuses the assignment
+
+    def on_fork(self) -> None:
+        self.started.clear()
+        self.process.become_child()
+
+    def expect(self) -> None:
+        self.expected = True
+
+    def unknown(self, frame: FrameType) -> None:
+        """A program is started in a way that does not tell its process id."""
+        self.expect()
+        is_seen = frame.f_code.co_filename.endswith("subprocess.py")
+        if not is_seen and caller(frame)[0] not in (RUNNER, SYSTEM):
+            self.process.inputs.note("anything", None, [])
+
+    def take_stock(self) -> None:
+        """Called as a test ends. It may have used a child that started earlier, or in native code."""
+        children = [reference() for reference in self.started]
+        running = [child for child in children if child and child.returncode is None]
+        if self.started:
+            self.process.note("running", [child.pid for child in running])
+        reaped = reaped_page_faults()
+        if reaped != self.reaped and not (self.expected or self.started):
+            self.process.note("child_ended")
+        self.started = [weakref.ref(child) for child in running]
+        self.reaped, self.expected = reaped, False
+
+
+def program_of(child: Any, options: dict[str, Any]) -> str:
+    words = child.args if isinstance(child.args, (list, tuple)) else [child.args]
+    try:
+        return fsdecode(options.get("executable") or words[0])
+    except TypeError:
+        return ""
+
+
+def reaped_page_faults() -> int:
+    """It changes whenever a child has ended, however that was started."""
+    return 0 if sys.platform == "win32" else getrusage(RUSAGE_CHILDREN).ru_minflt

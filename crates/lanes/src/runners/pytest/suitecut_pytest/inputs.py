@@ -1,0 +1,211 @@
+"""Notes what is read that is not code: files, folders, environment variables, modules by name."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import linecache
+import os
+import re
+import sys
+from os import fsdecode, getcwd
+from os.path import isabs, normpath
+from sys import _getframe
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+from . import FOLDER, SETTINGS
+from .places import INSTALLED, PLACES, PROJECT, RUNNER, STANDARD, SYSTEM, caller, package_of
+
+if TYPE_CHECKING:
+    from .process import Process
+
+UNINTERESTING = (STANDARD, FOLDER, "/proc/", "/sys/", "/dev/")
+SCRATCH = re.compile(r"[/\\](pytest-of-|__pycache__)")
+# Reading these does not make a test depend on the machine, unless it asks for them itself.
+MACHINE_VARIABLES = {"PATH", "HOME", "TMPDIR", "TEMP", "TMP"}
+# These stand between code and `os.environ`.
+MAPPING_FILES = ("os.py", "_collections_abc.py", "<frozen os>", "<frozen _collections_abc>")
+# These copy the environment only to hand it on or to restore it, and import only to patch.
+COURIER_FILES = ("subprocess.py", "mock.py", "pkgutil.py")
+
+
+class Probe:
+    """Stands in for `os.stat`. A function would become a method where a class holds it."""
+
+    def __init__(self, original: Any, inputs: Inputs) -> None:
+        functools.update_wrapper(self, original)
+        self.__module__ = "os"
+        self.original, self.inputs = original, inputs
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        if arguments and options.get("dir_fd") is None:
+            self.inputs.path("exists", arguments[0], _getframe().f_back)
+        return self.original(*arguments, **options)
+
+    def __reduce__(self) -> str:
+        return str(self.original.__name__)
+
+
+class Inputs:
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self.first_values = dict(os.environ)
+        self.listen()
+        for name in ("stat", "lstat", "access"):
+            self.wrap_probe(name)
+        self.wrap_environment()
+        process.tracer.spy_on(importlib.import_module.__code__, self.on_import_by_name)
+        process.tracer.spy_on(linecache.getlines.__code__, self.on_source_lines)
+
+    def listen(self) -> None:
+        handlers = {
+            "open": self.on_open,
+            "os.listdir": lambda frame, path: self.path("folder", path or ".", frame),
+            "os.scandir": lambda frame, path: self.path("folder", path or ".", frame),
+            "os.mkdir": lambda frame, path, *_: self.path("written", path, frame),
+            "os.rename": lambda frame, _, path, *__: self.path("written", path, frame),
+            "sqlite3.connect": self.on_database,
+            "ctypes.dlopen": lambda frame, path: self.path("native", path, frame),
+            "import": lambda frame, _, path, *__: self.path("native", path, frame),
+            "pickle.find_class": lambda frame, module, _: self.module(module, frame),
+            "os.system": lambda frame, *_: self.process.children.unknown(frame),
+            "os.exec": lambda frame, *_: self.process.children.unknown(frame),
+            "os.spawn": lambda frame, *_: self.process.children.unknown(frame),
+            "os.posix_spawn": lambda frame, *_: self.process.children.unknown(frame),
+        }
+
+        # It is called for every `id()` too, so it must do little.
+        def on_event(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in handlers:
+                handlers[event](_getframe().f_back, *arguments)  # type: ignore[operator]
+
+        sys.addaudithook(on_event)
+
+    def on_open(self, frame: FrameType, path: object, mode: object, flags: int) -> None:
+        if not flags & (os.O_TRUNC | os.O_EXCL | os.O_WRONLY):
+            self.path("file", path, frame)
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            self.path("written", path, frame)
+
+    def on_database(self, frame: FrameType, path: Any) -> None:
+        name = re.sub(r"^file:|\?.*", "", fsdecode(path))
+        if name and not re.search(":memory:|mode=memory", fsdecode(path)):
+            self.path("database", name, frame)
+
+    def on_source_lines(self, frame: FrameType) -> None:
+        """`linecache` keeps what it has read, so only the first of its users opens the file."""
+        name = frame.f_locals.get("filename")
+        if isinstance(name, str) and not name.startswith("<"):
+            self.path("file", name, frame)
+
+    def on_import_by_name(self, frame: FrameType) -> None:
+        name, package = frame.f_locals.get("name"), frame.f_locals.get("package")
+        if isinstance(name, str) and frame.f_back:
+            is_below = name.startswith(".") and not name.startswith("..")
+            self.module(f"{package}{name}" if is_below else name.lstrip("."), frame.f_back)
+
+    def wrap_probe(self, name: str) -> None:
+        """No audit event tells of a look at whether a file exists."""
+        original = getattr(os, name)
+        wrapper = Probe(original, self)
+        setattr(os, name, wrapper)
+        features = (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks)
+        for functions in (*features, os.supports_effective_ids):
+            if original in functions:
+                functions.add(wrapper)
+        # Before Python 3.11, pathlib keeps its own references.
+        accessor = getattr(sys.modules.get("pathlib"), "_NormalAccessor", None)
+        if getattr(accessor, name, None) is original:
+            setattr(accessor, name, wrapper)
+
+    def wrap_environment(self) -> None:
+        kind = type(os.environ)
+        get, iterate = kind.__getitem__, kind.__iter__
+
+        def noting_get(environment: Any, name: Any) -> Any:
+            value = None
+            try:
+                value = get(environment, name)
+                return value
+            finally:
+                # A value that a test has put there is not an input.
+                if isinstance(name, bytes) or value == self.first_values.get(name):
+                    self.variable(fsdecode(name), _getframe(1))
+
+        def noting_iterate(environment: Any) -> Any:
+            self.variable(None, _getframe(1))
+            return iterate(environment)
+
+        setattr(kind, "__getitem__", noting_get)  # noqa: B010 - mypy refuses the assignment
+        setattr(kind, "__iter__", noting_iterate)  # noqa: B010
+
+    def variable(self, name: str | None, frame: FrameType) -> None:
+        """With no name, all of them."""
+        if self.is_noted(("variable", name)) or self.is_noted(("variable", None)):
+            return
+        while frame.f_back and frame.f_code.co_filename.endswith(MAPPING_FILES):
+            frame = frame.f_back
+        reader = frame.f_code.co_filename
+        is_indirect = PLACES[reader] is not PROJECT
+        if is_indirect and (name in MACHINE_VARIABLES or reader.endswith(COURIER_FILES)):
+            return
+        if caller(frame)[0] not in (RUNNER, SYSTEM):
+            self.note("variable", name, [])
+
+    def module(self, name: str, frame: FrameType) -> None:
+        if not frame.f_code.co_filename.endswith(COURIER_FILES):
+            place, between = caller(frame)
+            if place not in (RUNNER, SYSTEM) and may_be_own(name):
+                self.note("module", name, between)
+
+    def words(self, names: set[str]) -> None:
+        for name in names:
+            if not self.is_noted(("word", name)):
+                self.note("word", name, [])
+
+    def path(self, kind: str, given: Any, frame: FrameType | None) -> None:
+        try:
+            path = fsdecode(given)
+            path = normpath(path if isabs(path) else getcwd() + os.sep + path)
+        except (TypeError, OSError):  # A descriptor, or a folder that has been removed.
+            return
+        if self.is_noted((kind, path)) or not is_interesting(path):
+            return
+        place, between = caller(frame)
+        # Python and pytest look through folders and read source of their own accord.
+        is_routine = kind in ("folder", "exists") or path.endswith((".py", ".pyc"))
+        if not (is_routine and place in (RUNNER, SYSTEM)):
+            self.note(kind, path, between if kind not in ("written", "native") else [])
+
+    def is_noted(self, what: tuple[str, str | None]) -> bool:
+        if self.process.is_child:
+            self.process.read_clock()
+        return what in self.process.noted and not self.process.filling
+
+    def note(self, kind: str, name: str | None, between: list[Any]) -> None:
+        """The library functions `between` may keep what they read, for later callers."""
+        process = self.process
+        process.noted.add((kind, name))
+        for code in between:
+            process.watch(code, [])
+        libraries = list({package_of(code.co_filename) for code in between})
+        read = {"kind": kind, "name": name, "through": libraries, "for": process.fills()}
+        process.note("read", read)
+
+
+def is_interesting(path: str) -> bool:
+    installed = INSTALLED.search(path)
+    if installed:
+        return installed.group(1) in SETTINGS["packages"] and "__pycache__" not in path
+    inside = path[len(SETTINGS["root"]) :] if path.startswith(SETTINGS["root"]) else path
+    return not (path.startswith(UNINTERESTING) or SCRATCH.search(inside))
+
+
+def may_be_own(module: str) -> bool:
+    top = module.partition(".")[0]
+    try:
+        path = object.__getattribute__(sys.modules[top], "__dict__").get("__file__")
+    except (KeyError, AttributeError):
+        return True
+    return not isinstance(path, str) or PLACES[path] is PROJECT

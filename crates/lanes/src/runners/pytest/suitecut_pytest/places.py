@@ -1,0 +1,82 @@
+"""Whose code a file holds, judged by its name alone. suitecut makes the exact choice later."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from contextlib import suppress
+from types import CodeType, FrameType
+from typing import Dict
+
+from . import FOLDER, SETTINGS
+
+PROJECT = "project"
+LIBRARY = "library"
+RUNNER = "runner"
+# Code that reads only in order to import, or to learn about the machine.
+SYSTEM = "system"
+# The standard library, generated code, and suitecut.
+NEUTRAL = "neutral"
+
+STANDARD = os.path.dirname(os.__file__) + os.sep
+INSTALLED = re.compile(r"(?:site|dist)-packages[/\\]([^/\\.]+)")
+RUNNER_PACKAGES = {"_pytest", "pytest", "pluggy", "xdist", "execnet", "coverage", "pytest_cov"}
+SYSTEM_FILES = re.compile(
+    r"importlib[._/\\](_bootstrap(>|\.py)|metadata)|[/\\](platform|uuid|ctypes[/\\]util)\.py$"
+)
+
+
+def package_of(path: str) -> str | None:
+    installed = INSTALLED.search(path)
+    if installed:
+        return installed.group(1)
+    # Like many libraries, it keeps the files that it has read.
+    return "gettext" if path == STANDARD + "gettext.py" else None
+
+
+class Places(Dict[str, str]):
+    def __missing__(self, path: str) -> str:
+        package = package_of(path)
+        if package in SETTINGS["packages"] or path.startswith("<doctest "):
+            place = PROJECT
+        elif package in RUNNER_PACKAGES:
+            place = RUNNER
+        elif package:
+            place = SYSTEM if package == "importlib_metadata" else LIBRARY
+        elif path.startswith((STANDARD, "<frozen ")):
+            place = SYSTEM if SYSTEM_FILES.search(path) else NEUTRAL
+        else:
+            place = NEUTRAL if path.startswith(("<", FOLDER)) else PROJECT
+        self[path] = place
+        return place
+
+
+PLACES = Places()
+
+
+def caller(frame: FrameType | None) -> tuple[str, list[CodeType]]:
+    """On whose behalf `frame` runs, and the functions of libraries that stand in between."""
+    between = []
+    while frame:
+        code = frame.f_code
+        place = PLACES[code.co_filename]
+        if place is LIBRARY:
+            between.append(code)
+        elif place is not NEUTRAL:
+            return LIBRARY if place is RUNNER and between else place, between
+        frame = frame.f_back
+    # A thread, or the script of `python -c`, works for whoever started it.
+    return PROJECT, between
+
+
+def project_modules() -> list[str]:
+    """The files of the project's modules that have been imported, native ones included."""
+    paths = []
+    for name, module in sys.modules.copy().items():
+        # Asking a lazy module for an attribute would import it.
+        with suppress(AttributeError, TypeError):
+            path = object.__getattribute__(module, "__dict__").get("__file__")
+            if isinstance(path, str) and PLACES[path] is PROJECT and name != "__main__":
+                paths.append(path)
+    return paths

@@ -1,0 +1,234 @@
+"""The recording of one process: which code is followed, and whose turn it is.
+
+Time is cut into segments, each with an owner: a test, a fixture that outlives a test, a
+collector, or a line of a module that is being imported. A *clock*, shared with all child
+processes, counts the segments, so that a child can say in which of them it ran something.
+"""
+
+from __future__ import annotations
+
+import atexit
+import dis
+import os
+import sys
+from struct import pack, pack_into, unpack_from
+from types import CodeType, FrameType
+from typing import Any, Set
+
+from . import SETTINGS, identity, receive
+from .children import Children
+from .inputs import Inputs
+from .journal import ARCS, LINES, Journal, mapped
+from .places import LIBRARY, NEUTRAL, PLACES, PROJECT, package_of, project_modules
+
+if sys.version_info >= (3, 12):
+    from .monitor import Tracer
+else:
+    from .tracer import Tracer
+
+IS_FUNCTION = 0x1
+MAX_NAME = 60
+IMPORT_NAME = dis.opmap["IMPORT_NAME"]
+# What a library's function can learn of the project's code, if it mentions one of these.
+INTROSPECTION = {
+    "docs": {"__doc__"},
+    "annotations": {"__annotations__", "get_annotations", "call_annotate_function", "__defaults__"},
+    "members": {"dir"},
+}
+
+
+class Fill(Set[int]):
+    """The lines that fill a cache. It holds the functions that are known to have run for it."""
+
+    def __init__(self, code: int, first: int, last: int) -> None:
+        self.name = (code, first)
+        self.lines = range(first, last + 1)
+
+
+class Process:
+    def __init__(self, parents_clock: str | None) -> None:
+        self.journal = Journal()
+        self.is_child = parents_clock is not None
+        self.clock_name = parents_clock or self.journal.name
+        self.clock = mapped(f"{self.clock_name}.clock", 4)
+        self.time = -1 if self.is_child else 0
+        self.caches: dict[str, list[list[int]]] = receive("caches.json")
+        # The code that is followed. Holding it keeps the identities unique.
+        self.codes: list[CodeType] = []
+        self.numbers: dict[int, int] = {}
+        self.names_in_libraries: set[str] = set()
+        self.imported: set[str] = set()
+        self.importing: set[int] = set()
+        # By frame, the caches that are being filled.
+        self.filling: dict[int, Fill] = {}
+        # What has been written in this segment.
+        self.noted: set[object] = set()
+        self.announce(None)
+        self.tracer = Tracer(self)
+        self.inputs = Inputs(self)
+        self.children = Children(self)
+        self.note_earlier_imports()
+        self.tracer.start()
+
+    def announce(self, forked_from: object) -> None:
+        start = {"pid": os.getpid(), "clock": self.clock_name, "forked_from": forked_from}
+        self.journal.note("start", {**start, "script": "".join(getattr(sys, "argv", [])[:1])})
+
+    def note_earlier_imports(self) -> None:
+        for path in project_modules():
+            self.imported.add(path)
+            self.note("imported_earlier", path)
+
+    def become_child(self) -> None:
+        forked_from = (self.journal.name, len(self.codes))
+        self.journal, self.is_child, self.time = Journal(), True, -1
+        self.filling.clear()
+        self.announce(forked_from)
+        self.tracer.become_child()
+
+    def switch(self, kind: str, value: object = None) -> None:
+        """Ends the segment, and says whose the next one is."""
+        self.tracer.end_segment()
+        self.noted.clear()
+        self.note(kind, value)
+        if not self.is_child:
+            self.time += 1
+            pack_into("=I", self.clock, 0, self.time)
+
+    def note(self, kind: str, value: object = None) -> None:
+        if self.is_child:
+            self.read_clock()
+        self.journal.note(kind, value)
+
+    def read_clock(self) -> None:
+        (now,) = unpack_from("=I", self.clock)
+        if now != self.time:
+            self.time = now
+            self.noted.clear()
+            self.journal.note("time", now)
+
+    def hit_at_once(self, *hit: int) -> None:
+        """Writes a line or an arc. A child cannot wait for the segment to end: it may be killed."""
+        self.read_clock()
+        if hit not in self.noted:
+            self.noted.add(hit)
+            self.journal.write(LINES if len(hit) == 2 else ARCS, pack(f"={len(hit)}i", *hit))
+
+    def meet(self, code: CodeType, frame: FrameType) -> None:
+        """Called when `code` starts for the first time, to decide how it is followed."""
+        path = code.co_filename
+        place = PLACES[path]
+        if code.co_name == "<module>" and is_passing_code(path, frame):
+            self.inputs.words(words_of(code))
+        if place is not PROJECT or not path.endswith(".py"):
+            self.meet_other_code(code, place)
+        elif code.co_name == "<module>" and self.is_first_import(frame):
+            self.follow_import(code, frame)
+        elif not is_part_of_a_definition(code, frame, bool(self.importing)):
+            number = self.register(code, {"file": path, "line": code.co_firstlineno})
+            if code.co_name == "<module>":
+                self.note("runs_whole", number)
+            lines = self.caches.get(f"{os.path.basename(path)}:{code.co_firstlineno}", ())
+            fills = [Fill(number, *each) for each in lines if code.co_flags & IS_FUNCTION]
+            self.tracer.follow_function(code, fills)
+
+    def meet_other_code(self, code: CodeType, place: str) -> None:
+        names = {*code.co_names, *(text for text in code.co_consts if type(text) is str)}
+        self.names_in_libraries |= names
+        if place in (LIBRARY, NEUTRAL) and code.co_flags & IS_FUNCTION:
+            learns = [what for what, signs in INTROSPECTION.items() if signs & names]
+            if learns and not code.co_filename.startswith(os.path.dirname(__file__)):
+                self.watch(code, learns)
+
+    def watch(self, code: CodeType, learns: list[str]) -> None:
+        """From now on, notes each segment in which this function of a library is called."""
+        if identity(code) not in self.numbers:
+            self.register(code, {"library": package_of(code.co_filename), "learns": learns})
+            self.tracer.follow_calls(code)
+
+    def register(self, code: CodeType, facts: dict[str, Any]) -> int:
+        self.codes.append(code)
+        number = self.numbers[identity(code)] = len(self.codes) - 1
+        self.journal.note("code", {"number": number, **facts})
+        return number
+
+    def is_first_import(self, frame: FrameType) -> bool:
+        """Scripts and reloaded modules are not: they belong to whoever runs them."""
+        name = frame.f_globals.get("__name__")
+        module = sys.modules.get(name) if isinstance(name, str) and name != "__main__" else None
+        is_registered = getattr(module, "__dict__", None) is frame.f_globals
+        return is_registered and frame.f_code.co_filename not in self.imported
+
+    def follow_import(self, code: CodeType, frame: FrameType) -> None:
+        importer = frame.f_back
+        while importer and "importlib" in importer.f_code.co_filename:
+            importer = importer.f_back
+        if importer and not is_import_statement_of_project(importer):
+            self.inputs.module(frame.f_globals["__name__"], importer)
+        self.imported.add(code.co_filename)
+        self.importing.add(identity(code))
+        self.switch("import", self.register(code, {"file": code.co_filename, "line": 0}))
+        self.tracer.follow_module(code)
+
+    def import_line(self, code: CodeType, line: int) -> None:
+        self.switch("import_line", (self.numbers[identity(code)], line))
+
+    def end_import(self, code: CodeType) -> None:
+        self.importing.discard(identity(code))
+        self.switch("imported", self.numbers[identity(code)])
+
+    def fills(self) -> list[tuple[int, int]]:
+        return [fill.name for fill in tuple(self.filling.values())]
+
+    def called_while_filling(self, code: CodeType) -> None:
+        key = identity(code)
+        for fill in tuple(self.filling.values()):
+            if key not in fill and key in self.numbers:
+                fill.add(key)
+                self.journal.note("called_for_cache", (fill.name, self.numbers[key]))
+
+    def note_libraries(self) -> None:
+        names = self.names_in_libraries.copy()
+        # "clean_%s" stands for every name that starts so.
+        short = [name.partition("%")[0] for name in names if len(name) < MAX_NAME]
+        modules = {name.partition(".")[0] for name in sys.modules.copy() if isinstance(name, str)}
+        self.journal.note("libraries", {"names": short, "modules": list(modules)})
+
+
+def is_passing_code(path: str, frame: FrameType) -> bool:
+    """A doctest, a script in a string, a temporary module: there may be no file to outline."""
+    if PLACES[path] is PROJECT:
+        return not (path.endswith(".py") and path.startswith(SETTINGS["root"]))
+    runner = frame.f_back
+    return path.startswith("<") and not (runner and PLACES[runner.f_code.co_filename] != PROJECT)
+
+
+def words_of(code: CodeType) -> set[str]:
+    inner = (words_of(each) for each in code.co_consts if isinstance(each, CodeType))
+    return {part for name in code.co_names for part in name.split(".")}.union(*inner)
+
+
+def is_import_statement_of_project(frame: FrameType) -> bool:
+    code = frame.f_code
+    return PLACES[code.co_filename] is PROJECT and code.co_code[frame.f_lasti] == IMPORT_NAME
+
+
+def is_part_of_a_definition(code: CodeType, frame: FrameType, is_importing: bool) -> bool:
+    """Annotations, and the body of a class at the top of a module: the statement stands for them."""
+
+    def is_helper(code: CodeType) -> bool:
+        return code.co_name == "__annotate__" or code.co_name.startswith("<generic parameters")
+
+    if code.co_flags & IS_FUNCTION or code.co_name == "<module>" or not frame.f_back:
+        return is_helper(code)
+    outer = frame.f_back.f_code
+    return is_importing and (is_helper(outer) or not outer.co_flags & IS_FUNCTION)
+
+
+def start(parents_clock: str | None = None) -> Process:
+    process = Process(parents_clock)
+    if parents_clock:
+        atexit.register(process.note_libraries)
+    else:
+        os.environ["SUITECUT_CLOCK"] = process.clock_name
+    return process

@@ -1,0 +1,106 @@
+//! What a runner saw of one run, by lines and names, before any of it is judged.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use roaring::RoaringBitmap;
+use serde::{Deserialize, Serialize};
+
+use crate::source::Name;
+
+/// Something that runs code: a test, or a set-up that tests rely on. The tests are numbered first,
+/// as in the matrix.
+pub(crate) type Unit = u32;
+pub(crate) type Units = RoaringBitmap;
+
+/// A file's position in [`Trace::files`], and a line of it.
+pub(crate) type Line = (u32, u32);
+
+#[derive(Debug, Default)]
+pub(crate) struct Trace {
+    /// The project's source files that ran.
+    pub files: Vec<TracedFile>,
+    /// The units after the tests.
+    pub set_ups: Vec<TracedSetUp>,
+    pub reads: BTreeMap<Read, Units>,
+    /// Whether `reads` is known. If not, any file may have been read.
+    pub sees_reads: bool,
+    /// The files and folders that the run wrote, and for each whether it had read it before.
+    pub written: BTreeMap<String, bool>,
+    /// By the line that a [`Watch`] starts on, what happened while it ran.
+    pub fills: BTreeMap<Line, Fill>,
+    /// Every name that the code of libraries mentions.
+    pub library_names: BTreeSet<Name>,
+    /// The top-level modules that were imported.
+    pub modules: BTreeSet<String>,
+    /// The installed packages of which nothing was imported.
+    pub unused_packages: BTreeSet<String>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TracedFile {
+    pub name: String,
+    /// Who ran each line, other than by importing the file.
+    pub lines: BTreeMap<u32, Units>,
+    /// The lines that ran as it was imported.
+    pub loaded_lines: BTreeSet<u32>,
+    /// The tests and fixtures during which that was. Without an outline: all that ran any of it.
+    pub loaders: Units,
+    /// Who ran the whole file other than by importing it first, as a script or by reloading it.
+    pub runners: Units,
+    /// For a language without an outline: the stretches of lines that no test owns.
+    pub shared_lines: Vec<(u32, u32)>,
+}
+
+#[derive(Debug)]
+pub(crate) enum TracedSetUp {
+    /// What the runner did on behalf of all tests.
+    Session,
+    /// A fixture that outlives a test, or the like, with the tests that share it.
+    Shared(Units),
+    /// All that one line of a file called as the file was imported.
+    Load(Line),
+}
+
+/// Something other than its own statements that a unit depends on.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) enum Read {
+    /// A file's content.
+    File(String),
+    /// The names in a folder.
+    Folder(String),
+    /// Whether something is at a path.
+    Exists(String),
+    Variable(String),
+    /// Every environment variable.
+    Environment,
+    /// A module that the project asked for by its dotted name, and may use in any way.
+    Module(String),
+    /// The same, asked for by a library, such as a framework's settings.
+    ModuleForLibrary(String),
+    /// A name in code that has no file, such as a doctest.
+    Word(Name),
+    /// The docs of whatever it holds.
+    Docs,
+    /// The annotations and signatures of whatever it holds.
+    Annotations,
+    /// The list of members of whatever it holds.
+    Members,
+    /// Anything at all: it started a process that could not be followed.
+    Anything,
+}
+
+/// Lines that fill a cache. A runner notes what is called and read while they run.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Watch {
+    pub file: String,
+    /// The first line of the function that they are in.
+    pub function: u32,
+    pub lines: (u32, u32),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Fill {
+    /// The first line of each function that was called.
+    pub functions: BTreeSet<Line>,
+    pub reads: BTreeSet<Read>,
+}

@@ -1,0 +1,209 @@
+//! What Python, its standard library and pytest mean by certain names.
+//!
+//! The lists of harmless things only spare tests: whatever they lack is taken to have an effect.
+
+use crate::source::outline::{Kind, Purpose, Scope};
+
+/// These call the function that they wrap whenever they are called, and tell nobody of it.
+const TRANSPARENT: [&str; 23] = [
+    "property",
+    "staticmethod",
+    "classmethod",
+    "setter",
+    "getter",
+    "deleter",
+    "wraps",
+    "overload",
+    "override",
+    "final",
+    "no_type_check",
+    "deprecated",
+    "contextmanager",
+    "asynccontextmanager",
+    "total_ordering",
+    "dataclass",
+    "dataclass_transform",
+    "runtime_checkable",
+    "unique",
+    "skip",
+    "skipIf",
+    "skipUnless",
+    "expectedFailure",
+];
+/// Calling these alters nothing beyond what they are given.
+const HARMLESS: [&str; 18] = [
+    "abc.",
+    "attr.",
+    "attrs.",
+    "click.",
+    "contextlib.",
+    "dataclasses.",
+    "enum.",
+    "functools.",
+    "hypothesis.",
+    "mock.",
+    "pytest.",
+    "pytest_asyncio.",
+    "time.sleep",
+    "typing.",
+    "typing_extensions.",
+    "unittest.",
+    "warnings.warn",
+    "django.test.",
+];
+/// Unlike the rest of their packages, these change how the process behaves.
+const NOT_HARMLESS: [&str; 3] = ["register_profile", "load_profile", "start"];
+const STORING_METHODS: [&str; 12] = [
+    "add",
+    "append",
+    "appendleft",
+    "extend",
+    "insert",
+    "put",
+    "register",
+    "set",
+    "setdefault",
+    "store",
+    "update",
+    "__setitem__",
+];
+const READING_METHODS: [&str; 36] = [
+    "acquire",
+    "copy",
+    "critical",
+    "debug",
+    "decode",
+    "encode",
+    "endswith",
+    "error",
+    "exception",
+    "exists",
+    "format",
+    "get",
+    "glob",
+    "info",
+    "items",
+    "join",
+    "joinpath",
+    "keys",
+    "log",
+    "lower",
+    "match",
+    "read_bytes",
+    "read_text",
+    "release",
+    "replace",
+    "resolve",
+    "rglob",
+    "search",
+    "split",
+    "splitlines",
+    "startswith",
+    "strip",
+    "union",
+    "upper",
+    "values",
+    "warning",
+];
+const PURE_BUILTINS: [&str; 22] = [
+    "all",
+    "any",
+    "bool",
+    "dict",
+    "enumerate",
+    "filter",
+    "frozenset",
+    "getattr",
+    "hasattr",
+    "int",
+    "isinstance",
+    "len",
+    "list",
+    "map",
+    "max",
+    "min",
+    "range",
+    "set",
+    "sorted",
+    "str",
+    "tuple",
+    "zip",
+];
+
+fn last_part(path: &str) -> &str {
+    path.rsplit('.').next().unwrap_or(path)
+}
+
+/// Whether the decorator at `path`, a full dotted name, neither keeps results nor registers.
+pub(super) fn is_transparent(path: &str) -> bool {
+    TRANSPARENT.contains(&last_part(path))
+        || ["pytest.mark.", "unittest.mock.", "mock."].iter().any(|start| path.starts_with(start))
+}
+
+pub(super) fn is_harmless(path: &str) -> bool {
+    let is_listed = HARMLESS.iter().any(|start| path.starts_with(start));
+    PURE_BUILTINS.contains(&path) || (is_listed && !NOT_HARMLESS.contains(&last_part(path)))
+}
+
+/// Whether calling `path` wraps its argument in a cache. A decorator needs no such guess.
+pub(super) fn is_memoizer(path: &str) -> bool {
+    let name = last_part(path).to_lowercase();
+    ["cache", "memo", "lazy", "once"].iter().any(|word| name.contains(word))
+}
+
+/// Whether a decorator keeps a result for each object, and not for the process.
+pub(super) fn is_for_each_object(path: &str) -> bool {
+    ["cached_property", "reify"].contains(&last_part(path))
+}
+
+/// Whether a call acts on the whole process, although no import tells so.
+pub(super) fn reaches_everything(path: &[&str]) -> bool {
+    matches!(
+        path,
+        ["print" | "exec" | "exit" | "quit"] | [.., "setLevel" | "addHandler" | "addFilter"]
+    )
+}
+
+pub(super) fn stores(method: &str) -> bool {
+    STORING_METHODS.contains(&method)
+}
+
+pub(super) fn only_reads(method: &str) -> bool {
+    READING_METHODS.contains(&method)
+}
+
+/// Whether a variable of this name usually holds a class.
+pub(super) fn is_class_variable(name: &str) -> bool {
+    ["cls", "mcs", "mcls", "metacls", "klass"].contains(&name)
+}
+
+/// What a definition's name and its decorators, as written, make it.
+pub(super) fn purpose_of(name: &str, kind: Kind, scope: Scope, decorators: &[&str]) -> Purpose {
+    let fixture = decorators.iter().find(|text| {
+        text.split('(').next().is_some_and(|path| last_part(path).ends_with("fixture"))
+    });
+    let is_special = name.starts_with("__") && name.ends_with("__");
+    let plain = name.to_lowercase().replace('_', "");
+    let is_hook = ["pytest_", "pytestmark", "collect_ignore"].iter().any(|s| name.starts_with(s))
+        || ["module", "function"].iter().any(|unit| {
+            ["setup", "teardown"].contains(&plain.strip_suffix(unit).unwrap_or_default())
+        });
+    match (scope, kind) {
+        (Scope::Function, _) => Purpose::None,
+        _ if fixture.is_some_and(|text| text.contains("autouse")) => Purpose::AutomaticFixture,
+        _ if fixture.is_some() => Purpose::Fixture,
+        (_, Kind::Function) if name.starts_with("test") => Purpose::Test,
+        (Scope::Class, _) if is_special => Purpose::Special,
+        (Scope::File, _) if is_hook || name == "__test__" => Purpose::Hook,
+        (Scope::File, _) if ["__getattr__", "__path__"].contains(&name) => Purpose::Unknown,
+        _ => Purpose::None,
+    }
+}
+
+/// `# -*- coding: latin-1 -*-` is a comment that changes what the file says.
+pub(super) fn declares_other_encoding(source: &str) -> bool {
+    let comments = source.lines().take(2).filter(|line| line.trim_start().starts_with('#'));
+    let mut declared =
+        comments.filter_map(|line| line.split_once("coding")?.1.strip_prefix([':', '=']));
+    declared.any(|rest| !rest.trim_start().to_lowercase().starts_with("utf"))
+}
