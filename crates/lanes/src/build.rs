@@ -18,6 +18,13 @@ use crate::repair::repair;
 use crate::runners::process::{interrupted, tail};
 use crate::runners::{Job, Listing, Output, Runner, runner_for};
 
+/// What to say of a recording that covers nothing, and its remedy.
+pub const NO_COVERAGE: (&str, &str) = (
+    "no test ran any of the project's source",
+    "run suitecut from the project's root, or name the source with --source; \
+     if the project is installed, install it again or in editable mode",
+);
+
 /// A lane that has been run.
 pub struct Built {
     /// With the repairs, so that choosing from it again gives the same lane.
@@ -92,6 +99,9 @@ pub fn build(
     {
         let remedy = "make the same command work without suitecut first";
         return Err(Error::new(format!("{cause}{}", tail(output.as_bytes())), remedy));
+    }
+    if recorded.recording.matrix.requirements.is_empty() {
+        return Err(Error::new(NO_COVERAGE.0, NO_COVERAGE.1));
     }
     previous.lend_durations(&mut recorded.recording.matrix);
     on_recorded(&recorded)?;

@@ -18,7 +18,7 @@ mod source;
 mod stored;
 
 pub use self::affected::Reason;
-pub use self::build::{Built, Doubt, Verification, WallTime, build};
+pub use self::build::{Built, Doubt, NO_COVERAGE, Verification, WallTime, build};
 pub use self::record::{RecordOptions, Recorded, record};
 pub use self::run::{Only, RunOptions, run, select};
 pub use self::runners::{Failure, Job, Templates};

@@ -1,6 +1,6 @@
 //! Records a suite, or only the tests that an earlier recording no longer vouches for.
 
-use suitecut_files::{Error, Result};
+use suitecut_files::Result;
 
 use crate::affected::{Changes, Ignored};
 use crate::lane::{Lane, OwnInputs, Shard};
@@ -67,16 +67,6 @@ pub(crate) fn record_with(
         recorded.matrix.tests.iter().filter(|test| test.outcome.is_some()).count(),
         recorded.failure,
     );
-    let is_whole = recorded.matrix.tests.len() >= listing.tests.len();
-    if is_whole
-        && recorded.matrix.requirements.is_empty()
-        && failure.is_none()
-        && options.update.is_none()
-    {
-        let remedy = "run suitecut from the project's root, or name the source with --source; \
-            if the project is installed, install it again or in editable mode";
-        return Err(Error::new("no test ran any of the project's source", remedy));
-    }
     let cause = failure.as_ref().and_then(|failure| failure.cause.as_ref());
     let flaw = cause.map(|cause| format!("{cause} while it was being made"));
     let (mut recording, inputs) = rayon::join(

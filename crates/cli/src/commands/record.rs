@@ -88,6 +88,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
                 }
             }
             lane::warn_of(&recorded);
+            if recorded.recording.matrix.requirements.is_empty() && args.shard.is_none() {
+                let (cause, remedy) = suitecut_lanes::NO_COVERAGE;
+                console::warn(&format!("{cause}\n  try: {remedy}"));
+            }
             output::write_file(&path, |out| recorded.recording.write(out))?;
             let json = Json::new(&recorded, &path);
             args.output.print(&json, || json.summary(args.shard))?;

@@ -45,7 +45,7 @@ impl Spread<'_, '_> {
         if !has_parser(self.program.names[file as usize]) {
             return self.add_line(edit, difference);
         }
-        self.files_to_import.insert(file);
+        self.files_to_compile.insert(file);
         match difference {
             Difference::Removed(at) => self.add_removed((file, at)),
             Difference::Inserted { new, place, parent } => {
@@ -53,7 +53,10 @@ impl Spread<'_, '_> {
             }
             Difference::Head { old, new } => self.add_head(file, old, new),
             Difference::Docs(at) => metadata.push((Metadata::Docs, (file, at))),
-            Difference::Annotations(at) => metadata.push((Metadata::Annotations, (file, at))),
+            Difference::Annotations(at) => {
+                self.files_to_import.insert(file);
+                metadata.push((Metadata::Annotations, (file, at)));
+            }
         }
     }
 

@@ -21,7 +21,7 @@ pub(crate) use self::ignore::Ignored;
 use self::program::{Program, Version};
 pub use self::reason::Reason;
 use self::spread::{Depth, Spread};
-use crate::recording::{Evidence, FileIndex, Seen, SetUp};
+use crate::recording::{Evidence, FileIndex, Seen};
 use crate::runners::{Condition, Listing, Read, Unit, Units};
 use crate::source::{
     Checkout, Comparison, Difference, Kind, Modules, Name, Outline, Role, Scope, has_parser,
@@ -302,6 +302,7 @@ impl<'a> Search<'_, '_, 'a> {
         );
         asked.for_each(|read| self.spread.add_readers(read));
         let hides_library = evidence.surroundings.modules.contains(stem(path))
+            && evidence.is_known_to_libraries(stem(path))
             && program.modules.find(stem(path)).all(|file| !program.is_recorded(file));
         self.spread.is_everything |= hides_library && is_it(stem(path));
     }
@@ -340,6 +341,9 @@ impl<'a> Search<'_, '_, 'a> {
                     if recorded.was_collected != loaded.contains(path)
                         && program.tests_of(file).is_empty() =>
                 {
+                    let askers = &program.as_module(file).askers;
+                    let may_be_dropped = may_be_dropped
+                        || askers.iter().any(|units| !units.is_disjoint(&self.spread.units));
                     if recorded.was_collected && !may_be_dropped
                         || !recorded.was_collected && self.changes.edits[0].is_empty()
                     {
@@ -376,27 +380,33 @@ impl<'a> Search<'_, '_, 'a> {
         }
     }
 
-    /// A file whose import may now fail must be imported, by collecting the tests or by one of them.
+    /// A changed file must be imported, by collecting the tests or by one of them.
     fn imports(&mut self) {
-        let (evidence, program) = (self.evidence(), self.spread.program);
+        let program = self.spread.program;
         let loaded: HashSet<&str> = self.listing.loaded.iter().map(String::as_str).collect();
-        let mut seen = HashSet::default();
-        while let Some(changed) = self.spread.files_to_import.pop_first() {
-            let mut waiting = vec![changed];
-            while let Some(file) = waiting.pop() {
-                if loaded.contains(program.names[file as usize]) || !seen.insert(file) {
-                    continue;
-                }
-                let mut importers = evidence.body(file).loaders.clone();
-                for place in program.importers(file) {
-                    importers |= program.ran(place);
-                    waiting.extend((program.at(place).scope != Scope::Function).then_some(place.0));
-                }
-                let is_running =
-                    |&unit: &Unit| matches!(evidence.set_up(unit), None | Some(SetUp::Shared(_)));
-                self.spread.add_units(&importers.iter().filter(is_running).collect());
+        // Whether it fails at the top may depend on what was imported before it.
+        while let Some(file) = self.spread.files_to_import.pop_first() {
+            self.spread.add_units(&program.importing_tests(file, &loaded));
+            self.credit(|| Reason::Import { file: program.names[file as usize].to_owned() });
+        }
+        let Changes { edits, reads, others } = self.changes;
+        let is_only_change = edits.iter().flatten().count() + reads.len() + others.len() == 1;
+        let listed = std::cell::LazyCell::new(|| {
+            HashSet::from_iter(self.listing.tests.iter().map(|test| &*test.id))
+        });
+        for file in std::mem::take(&mut self.spread.files_to_compile) {
+            let importers = program.importing_tests(file, &loaded).into_iter();
+            let importers = importers
+                .filter(|&test| listed.contains(&*program.evidence.tests[test as usize].id));
+            let (affected, others): (Vec<_>, Vec<_>) =
+                importers.partition(|&test| self.spread.units.contains(test));
+            // Another change may lead an affected test elsewhere before it gets there.
+            if affected.is_empty() || !is_only_change {
+                self.spread.add_units(&others.into_iter().take(1).collect());
+                self.affected.credit(&mut self.spread, || Reason::Import {
+                    file: program.names[file as usize].to_owned(),
+                });
             }
-            self.credit(|| Reason::Import { file: program.names[changed as usize].to_owned() });
         }
     }
 }

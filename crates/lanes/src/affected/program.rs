@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::recording::{Evidence, FileIndex, SetUp};
 use crate::runners::{Read, Unit, Units};
@@ -206,6 +206,28 @@ impl<'a> Program<'a> {
         self.uses(Name::of(stem(self.names[file as usize])))
             .map(|(place, _)| place)
             .filter(loads_it)
+    }
+
+    /// The tests that import `file`, unless it is among the `loaded` ones that collecting imports.
+    pub fn importing_tests(&self, file: FileIndex, loaded: &HashSet<&str>) -> Units {
+        let (mut units, mut waiting, mut seen) = (Units::new(), vec![file], HashSet::default());
+        while let Some(file) = waiting.pop() {
+            if !loaded.contains(self.names[file as usize]) && seen.insert(file) {
+                let body = self.evidence.body(file);
+                units |= &body.loaders | &body.runners;
+                for place in self.importers(file) {
+                    units |= self.ran(place);
+                    waiting.extend((self.at(place).scope != Scope::Function).then_some(place.0));
+                }
+            }
+        }
+        let tests = self.evidence.tests.len() as Unit;
+        for unit in Vec::from_iter(units.range(tests..)) {
+            if let Some(SetUp::Shared(users)) = self.evidence.set_up(unit) {
+                units |= users;
+            }
+        }
+        units.range(..tests).collect()
     }
 
     pub fn as_module(&self, file: FileIndex) -> &AsModule {

@@ -36,6 +36,8 @@ pub(super) struct Spread<'p, 'a> {
     pub is_everything: bool,
     /// The files whose import may now fail.
     pub files_to_import: BTreeSet<FileIndex>,
+    /// The files that may no longer compile.
+    pub files_to_compile: BTreeSet<FileIndex>,
     /// The definitions whose annotations name something that has changed.
     pub annotated: Vec<Place>,
     /// Whether it only works out who can hold something, on behalf of another spread.
@@ -59,13 +61,15 @@ fn deepens<K: std::hash::Hash + Eq>(seen: &mut HashMap<K, Depth>, key: K, depth:
 
 impl<'p, 'a> Spread<'p, 'a> {
     pub fn new(program: &'p Program<'a>) -> Self {
-        let (units, is_everything, files_to_import, annotated, is_nested) = Default::default();
+        let (units, is_everything, files_to_import, files_to_compile, annotated, is_nested) =
+            Default::default();
         let (holders, definitions, names, followed, work) = Default::default();
         Self {
             program,
             units,
             is_everything,
             files_to_import,
+            files_to_compile,
             annotated,
             is_nested,
             holders,
@@ -191,6 +195,7 @@ impl<'p, 'a> Spread<'p, 'a> {
     /// What a statement at the top of a file binds, and what else it does, in either version.
     pub fn add_bindings(&mut self, version: Version, (file, at): Place, depth: Depth) {
         let statement = self.program.outline(version, file).at(at);
+        self.files_to_import.extend(self.program.is_recorded(file).then_some(file));
         let depth = if statement.purpose == Purpose::Interface { Depth::Identity } else { depth };
         statement.binds.iter().for_each(|name| self.add_name(file, Name::of(name), depth));
         match statement.purpose {

@@ -44,7 +44,7 @@ pub(super) struct Gathered<'p> {
     loads: HashMap<Line, Unit>,
     /// The shared units whose coverage counts for their users.
     fixtures: HashSet<Unit>,
-    /// By library: what was read through it, and who has called it since.
+    /// By a library's function: what was read through it, and who has called it since.
     libraries: BTreeMap<String, (BTreeSet<Read>, Units)>,
     pub fills_by_library: BTreeSet<(String, Line)>,
     last_writers: HashMap<String, Option<Unit>>,

@@ -60,7 +60,7 @@ pub(super) enum Note {
     Read {
         kind: ReadKind,
         name: Option<String>,
-        /// The libraries that were between the project and the read.
+        /// The functions of libraries that were between the project and the read.
         through: Vec<String>,
         #[serde(rename = "for")]
         fills: Vec<FillName>,

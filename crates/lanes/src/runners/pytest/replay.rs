@@ -209,7 +209,11 @@ impl<'g, 'p> Replay<'g, 'p> {
                     self.gathered.children.running.entry(*pid).or_default().extend(&units)
                 });
             }
-            Note::ChildEnded | Note::Untraced => {
+            Note::ChildEnded => {
+                let unit = self.turn().within.unwrap_or(SESSION);
+                self.gathered.children.ended.insert(unit);
+            }
+            Note::Untraced => {
                 let units = self.credited();
                 self.gathered.trace.reads.entry(Read::Anything).or_default().extend(units);
             }
@@ -241,7 +245,7 @@ impl<'g, 'p> Replay<'g, 'p> {
                 self.shared.insert(number, unit);
                 self.enter(unit, is_fixture);
             }
-            Note::Leave => drop(position_of(&self.stack, None).map(|at| self.stack.remove(at))),
+            Note::Leave => _ = position_of(&self.stack, None).map(|at| self.stack.remove(at)),
             Note::Import(code) => {
                 let turn = self.turn();
                 if let Some((file, _)) = self.own_code(code) {
@@ -258,7 +262,7 @@ impl<'g, 'p> Replay<'g, 'p> {
                 }
             }
             Note::Imported(code) => {
-                drop(position_of(&self.stack, Some(code)).map(|at| self.stack.remove(at)))
+                _ = position_of(&self.stack, Some(code)).map(|at| self.stack.remove(at))
             }
             _ => self.has_ended = true,
         }
@@ -270,6 +274,7 @@ impl<'g, 'p> Replay<'g, 'p> {
         let turn = parent.and_then(|parent| parent.turns.get(time as usize)).copied();
         let turn = Turn { module: None, ..turn.unwrap_or(SESSION_TURN) };
         self.stack[0] = turn;
+        self.gathered.children.served.insert(turn.within.unwrap_or(SESSION));
         self.stack[1..].iter_mut().for_each(|import| import.within = turn.within);
         let (unit, is_starting) =
             self.start_up.unwrap_or_else(|| (self.gathered.new_shared(false), true));
@@ -319,6 +324,10 @@ pub(super) struct Children {
     running: HashMap<u32, BTreeSet<Unit>>,
     /// With the script that it runs.
     announced: HashMap<u32, String>,
+    /// The units during which a child ended that was not seen to start.
+    ended: BTreeSet<Unit>,
+    /// The units during which a followed child was at work.
+    served: BTreeSet<Unit>,
 }
 
 impl Children {
@@ -337,6 +346,7 @@ impl Children {
         lost.flat_map(|(pid, _, starters)| {
             starters.iter().chain(self.running.get(pid).into_iter().flatten())
         })
+        .chain(self.ended.difference(&self.served))
         .copied()
     }
 }

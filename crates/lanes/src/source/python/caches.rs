@@ -176,8 +176,7 @@ impl<'t> Finder<'_, 't> {
             return Some(at);
         }
         let region = self.outline.at(statement.parent?).parent?;
-        let is_tried = self.outline.at(region).is_silent
-            || self.facts[region as usize].words.contains(&"suppress");
+        let is_tried = self.facts[region as usize].catches;
         let is_in_body = statement.parent == Some(region + 1);
         (self.outline.at(region).kind == Kind::Region && is_tried && is_in_body).then_some(region)
     }

@@ -31,7 +31,7 @@ const TRANSPARENT: [&str; 23] = [
     "expectedFailure",
 ];
 /// Calling these alters nothing beyond what they are given.
-const HARMLESS: [&str; 18] = [
+const HARMLESS: [&str; 20] = [
     "abc.",
     "attr.",
     "attrs.",
@@ -41,9 +41,11 @@ const HARMLESS: [&str; 18] = [
     "enum.",
     "functools.",
     "hypothesis.",
+    "importlib.import_module",
     "mock.",
     "pytest.",
     "pytest_asyncio.",
+    "pytest_bdd.scenario",
     "time.sleep",
     "typing.",
     "typing_extensions.",
@@ -148,7 +150,7 @@ pub(super) fn is_harmless(path: &str) -> bool {
 /// Whether calling `path` wraps its argument in a cache. A decorator needs no such guess.
 pub(super) fn is_memoizer(path: &str) -> bool {
     let name = last_part(path).to_lowercase();
-    ["cache", "memo", "lazy", "once"].iter().any(|word| name.contains(word))
+    ["cache", "memo", "lazy", "once", "defaultdict"].iter().any(|word| name.contains(word))
 }
 
 /// Whether a decorator keeps a result for each object, and not for the process.
@@ -162,6 +164,11 @@ pub(super) fn reaches_everything(path: &[&str]) -> bool {
         path,
         ["print" | "exec" | "exit" | "quit"] | [.., "setLevel" | "addHandler" | "addFilter"]
     )
+}
+
+/// Whether calling `path` adds tests to the caller's file.
+pub(super) fn makes_tests(path: &str) -> bool {
+    path == "pytest_bdd.scenarios"
 }
 
 pub(super) fn stores(method: &str) -> bool {

@@ -209,7 +209,9 @@ impl<'t> Builder<'t> {
         let sets_member =
             || inside.iter().flat_map(|facts| &facts.stores).any(|store| store.path[0] == "self");
         let readers = match statement.purpose {
-            Purpose::Special if name == "__getattr__" && sets_member() => Readers::Class,
+            Purpose::Special if ["__getattr__", "__missing__"].contains(&name) && sets_member() => {
+                Readers::Class
+            }
             Purpose::Special if !wrappers.is_empty() => Readers::Class,
             Purpose::None if wrappers.iter().any(|path| !path.starts_with("abc.")) => {
                 Readers::Callers

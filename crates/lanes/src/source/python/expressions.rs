@@ -35,6 +35,8 @@ pub(super) struct Facts<'t> {
     pub yields: bool,
     /// It leaves its block: `return` or `continue`.
     pub exits: bool,
+    /// It may catch what its body raises.
+    pub catches: bool,
     /// It holds `or`, or `if` and `else`.
     pub chooses: bool,
     /// It asks whether something is missing: `not x`, `x is None`, `key not in x`.

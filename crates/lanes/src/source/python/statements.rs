@@ -236,6 +236,13 @@ impl<'t> Builder<'t> {
         }
         let purpose = match facts.assigned[..] {
             _ if place.scope == Scope::File && facts.words.contains(&"__all__") => Purpose::Exports,
+            [] if facts
+                .calls
+                .iter()
+                .any(|call| conventions::makes_tests(&self.aliases.full_path(&call.0))) =>
+            {
+                Purpose::Hook
+            }
             ["__all__"] if place.scope == Scope::File => Purpose::Exports,
             [name] => match conventions::purpose_of(name, Kind::Plain, place.scope, &[]) {
                 Purpose::None if value.is_some_and(is_constant) => Purpose::Constant,
@@ -295,6 +302,7 @@ impl<'t> Builder<'t> {
             }
         }
         let mut facts = reader.facts;
+        facts.catches = node.kind == "try_statement" || facts.words.contains(&"suppress");
         if node.kind == "case_clause" {
             head.iter().for_each(|pattern| captures(pattern, &mut facts.assigned));
         }
@@ -330,6 +338,14 @@ impl<'t> Builder<'t> {
             let body = self.open(body, Facts::default(), inside);
             self.block(block, Place { parent: Some(body), ..place });
             self.close(body);
+            // Whoever gets to `try:` or `while True:` also runs the first statement inside.
+            let is_entered = node.kind == "try_statement"
+                || (node.kind == "while_statement" && head[1].kind == "true");
+            if is_entered
+                && self.statements.get(body as usize + 1).is_some_and(|first| !first.is_silent)
+            {
+                self.statements[index as usize].is_silent = false;
+            }
         }
         self.check_indentation([node].into_iter().chain(clauses), false);
         clauses.iter().for_each(|clause| self.compound(clause, inside));

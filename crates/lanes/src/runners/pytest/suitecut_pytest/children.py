@@ -47,7 +47,9 @@ class Children:
             if is_wanted and isinstance(getattr(child, "pid", None), int):
                 self.started.append(weakref.ref(child))
                 program = "" if options.get("shell") else program_of(child, options)
-                self.process.note("child", {"pid": child.pid, "program": program, "for": self.process.fills()})
+                self.process.note(
+                    "child", {"pid": child.pid, "program": program, "for": self.process.fills()}
+                )
 
         setattr(subprocess.Popen, "__init__", noting)  # noqa: B010 - mypy refuses the assignment
 

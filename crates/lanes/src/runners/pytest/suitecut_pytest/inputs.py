@@ -15,7 +15,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from . import FOLDER, SETTINGS
-from .places import INSTALLED, PLACES, PROJECT, RUNNER, STANDARD, SYSTEM, caller, package_of
+from .places import INSTALLED, PLACES, PROJECT, RUNNER, STANDARD, SYSTEM, caller, label_of
 
 if TYPE_CHECKING:
     from .process import Process
@@ -189,7 +189,7 @@ class Inputs:
         process.noted.add((kind, name))
         for code in between:
             process.watch(code, [])
-        libraries = list({package_of(code.co_filename) for code in between})
+        libraries = list(set(map(label_of, between)))
         read = {"kind": kind, "name": name, "through": libraries, "for": process.fills()}
         process.note("read", read)
 

@@ -35,6 +35,11 @@ def package_of(path: str) -> str | None:
     return "gettext" if path == STANDARD + "gettext.py" else None
 
 
+def label_of(code: CodeType) -> str:
+    """The name of a library's function, which is the same in every process."""
+    return f"{code.co_filename.rpartition('-packages')[2]}:{code.co_firstlineno}"
+
+
 class Places(Dict[str, str]):
     def __missing__(self, path: str) -> str:
         package = package_of(path)

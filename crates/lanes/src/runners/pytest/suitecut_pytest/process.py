@@ -19,7 +19,7 @@ from . import SETTINGS, identity, receive
 from .children import Children
 from .inputs import Inputs
 from .journal import ARCS, LINES, Journal, mapped
-from .places import LIBRARY, NEUTRAL, PLACES, PROJECT, package_of, project_modules
+from .places import LIBRARY, NEUTRAL, PLACES, PROJECT, label_of, project_modules
 
 if sys.version_info >= (3, 12):
     from .monitor import Tracer
@@ -35,6 +35,8 @@ INTROSPECTION = {
     "annotations": {"__annotations__", "get_annotations", "call_annotate_function", "__defaults__"},
     "members": {"dir"},
 }
+# The rest of the standard library only copies docs from one object to another.
+DOC_READERS = ("inspect.py", "pydoc.py", "cmd.py")
 
 
 class Fill(Set[int]):
@@ -73,6 +75,8 @@ class Process:
     def announce(self, forked_from: object) -> None:
         start = {"pid": os.getpid(), "clock": self.clock_name, "forked_from": forked_from}
         self.journal.note("start", {**start, "script": "".join(getattr(sys, "argv", [])[:1])})
+        if self.is_child:
+            self.read_clock()
 
     def note_earlier_imports(self) -> None:
         for path in project_modules():
@@ -83,6 +87,7 @@ class Process:
         forked_from = (self.journal.name, len(self.codes))
         self.journal, self.is_child, self.time = Journal(), True, -1
         self.filling.clear()
+        self.noted.clear()
         self.announce(forked_from)
         self.tracer.become_child()
 
@@ -137,13 +142,15 @@ class Process:
         self.names_in_libraries |= names
         if place in (LIBRARY, NEUTRAL) and code.co_flags & IS_FUNCTION:
             learns = [what for what, signs in INTROSPECTION.items() if signs & names]
+            if "docs" in learns and place is NEUTRAL and not code.co_filename.endswith(DOC_READERS):
+                learns.remove("docs")
             if learns and not code.co_filename.startswith(os.path.dirname(__file__)):
                 self.watch(code, learns)
 
     def watch(self, code: CodeType, learns: list[str]) -> None:
         """From now on, notes each segment in which this function of a library is called."""
         if identity(code) not in self.numbers:
-            self.register(code, {"library": package_of(code.co_filename), "learns": learns})
+            self.register(code, {"library": label_of(code), "learns": learns})
             self.tracer.follow_calls(code)
 
     def register(self, code: CodeType, facts: dict[str, Any]) -> int:
@@ -191,6 +198,7 @@ class Process:
         names = self.names_in_libraries.copy()
         # "clean_%s" stands for every name that starts so.
         short = [name.partition("%")[0] for name in names if len(name) < MAX_NAME]
+        short += [name.partition(".")[0] for name in short if "." in name]
         modules = {name.partition(".")[0] for name in sys.modules.copy() if isinstance(name, str)}
         self.journal.note("libraries", {"names": short, "modules": list(modules)})
 
