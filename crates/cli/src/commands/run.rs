@@ -107,10 +107,7 @@ impl Args {
             Lane::default()
         };
         if self.changed.is_some() && self.only == Some(Only::Lane) {
-            return Err(Error::new(
-                "--only lane leaves out what --changed would add",
-                "leave one of them out",
-            ));
+            console::warn("--changed adds nothing to --only lane");
         }
         Ok(RunOptions {
             only: self.only,

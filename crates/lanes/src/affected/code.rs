@@ -46,6 +46,18 @@ impl Spread<'_, '_> {
             return self.add_line(edit, difference);
         }
         self.files_to_compile.insert(file);
+        let old = &self.program.evidence.body(file).outline;
+        let declaration = match difference {
+            Difference::Removed(at) => Some((old.at(at), old.at(at).parent)),
+            Difference::Inserted { new, parent, .. } => Some((edit.outline.at(new), parent)),
+            _ => None,
+        };
+        if let Some((statement, Some(class))) = declaration
+            && (statement.purpose, statement.scope) == (Purpose::Declaration, Scope::Class)
+        {
+            self.files_to_import.insert(file);
+            return metadata.push((Metadata::Annotations, (file, class)));
+        }
         match difference {
             Difference::Removed(at) => self.add_removed((file, at)),
             Difference::Inserted { new, place, parent } => {

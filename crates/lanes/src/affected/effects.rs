@@ -253,6 +253,24 @@ impl Spread<'_, '_> {
         }
     }
 
+    /// Whether the recorded class at `place` inherits from a class of a library.
+    pub fn has_library_base(&self, place: Place, hops: u32) -> bool {
+        let bases = self
+            .program
+            .at(place)
+            .actions
+            .iter()
+            .filter(|each| each.verb == Verb::Extends && hops < MAX_HOPS);
+        let mut targets =
+            bases.flat_map(|base| self.resolve(Version::Recorded, place.0, &base.path, 0));
+        targets.any(|(target, _)| match target {
+            Target::Definition(base) if self.program.is_recorded(base.0) => {
+                self.program.at(base).kind != Kind::Class || self.has_library_base(base, hops + 1)
+            }
+            _ => true,
+        })
+    }
+
     /// The class at `base` gains or loses a subclass, of which it or its metaclass may take note.
     fn extend(&mut self, version: Version, (file, at): Place, called: &mut Vec<Place>, hops: u32) {
         let program = self.program;

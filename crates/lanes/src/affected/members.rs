@@ -5,9 +5,11 @@ use std::rc::Rc;
 
 use super::program::Place;
 use super::spread::{Depth, Spread};
-use crate::recording::FileIndex;
+use crate::recording::{FileIndex, SetUp};
 use crate::runners::{Read, Unit, Units};
-use crate::source::{Cache, Kind, Name, Owner, Purpose, Readers, Role, Scope, Statement, wildcard};
+use crate::source::{
+    Cache, Kind, Name, Owner, Purpose, Readers, Role, Scope, Statement, Use, wildcard,
+};
 
 /// Something about a definition that running it does not look at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,10 +24,17 @@ impl<'p, 'a> Spread<'p, 'a> {
         (file, self.program.evidence.body(file).outline.top_level(at))
     }
 
+    /// A spread that works something out for this one. If this one is nested already, it gives up
+    /// at once, and counts as reaching everything.
+    fn nested(&self) -> Self {
+        let mut nested = Self::new(self.program);
+        (nested.is_nested, nested.is_everything) = (true, self.is_nested);
+        nested
+    }
+
     /// All that the definitions at `places` could reach if they were quite different.
     fn reach_of(&self, places: impl IntoIterator<Item = Place>) -> Self {
-        let mut reach = Self::new(self.program);
-        reach.is_nested = true;
+        let mut reach = self.nested();
         places
             .into_iter()
             .for_each(|place| reach.add_statement(self.class_of(place), Depth::Members));
@@ -36,10 +45,7 @@ impl<'p, 'a> Spread<'p, 'a> {
     /// Who can hold the class at `class`, or an instance of it.
     fn holders_of(&mut self, class: Place) -> Rc<Self> {
         if !self.holders.contains_key(&class) {
-            let mut reach =
-                if self.is_nested { Self::new(self.program) } else { self.reach_of([class]) };
-            reach.is_everything |= self.is_nested;
-            self.holders.insert(class, Rc::new(reach));
+            self.holders.insert(class, Rc::new(self.reach_of([class])));
         }
         Rc::clone(&self.holders[&class])
     }
@@ -115,6 +121,16 @@ impl<'p, 'a> Spread<'p, 'a> {
         match member.binds.first().filter(|name| self.is_found_only_by_name(class, member, name)) {
             Some(name) => {
                 let holders = self.holders_of(class);
+                // A library's base class may compute the name: `"visit_" + kind`.
+                let mut known = prefixes(name).filter(|prefix| prefix.len() > 2);
+                let has_prefix =
+                    known.any(|prefix| self.program.evidence.is_known_to_libraries(prefix));
+                if has_prefix
+                    && (holders.is_everything
+                        || holders.definitions().any(|place| self.has_library_base(place, 0)))
+                {
+                    return self.add_statement(class, Depth::Members);
+                }
                 self.add_member_users(name, &holders);
                 self.add_readers_within(&Read::Members, &holders);
                 // Whoever called a method of that name may now get this one.
@@ -133,8 +149,7 @@ impl<'p, 'a> Spread<'p, 'a> {
     /// Whether a method matters only to the project's code that names it.
     fn is_found_only_by_name(&self, class: Place, member: &Statement, name: &str) -> bool {
         let program = self.program;
-        let mut spellings = prefixes(name).filter(|prefix| prefix.len() > 2).chain([name]);
-        let is_required = |(place, used): (Place, crate::source::Use)| {
+        let is_required = |(place, used): (Place, Use)| {
             let other = program.at(place);
             let is_of_interface = other
                 .parent
@@ -142,7 +157,7 @@ impl<'p, 'a> Spread<'p, 'a> {
             used.role == Role::Defines && (is_of_interface || other.is_decorated)
         };
         (member.kind, member.purpose, member.is_decorated) == (Kind::Function, Purpose::None, false)
-            && !spellings.any(|each| program.evidence.is_known_to_libraries(each))
+            && !program.evidence.is_known_to_libraries(name)
             && !program.uses(Name::of(name)).any(is_required)
             // A metaclass or a decorator of the project's may look through its members.
             && program.loads(class).iter().all(|&unit| !program.evidence.has_run_code(unit))
@@ -172,11 +187,18 @@ impl<'p, 'a> Spread<'p, 'a> {
         let function = self.program.at(place);
         match (cache.readers, function.scope) {
             (Readers::Guard(guard), _) => {
-                if cache
-                    .member
-                    .is_none_or(|member| self.is_member_shared((file, guard), member, unit))
-                {
-                    self.add_units(self.program.ran((file, guard)));
+                let readers = self.program.ran((file, guard));
+                match cache.member {
+                    Some(member) => {
+                        let setters = self
+                            .program
+                            .uses_in(file, member)
+                            .filter(|(place, used)| used.role == Role::Assigns && place.1 != guard);
+                        let setters = setters
+                            .fold(Units::new(), |all, (place, _)| all | self.program.ran(place));
+                        self.add_sharers(readers, setters, place, unit);
+                    }
+                    None => self.add_units(readers),
                 }
             }
             // Whoever defined the function has handed it on.
@@ -187,67 +209,56 @@ impl<'p, 'a> Spread<'p, 'a> {
                 .for_each(|name| self.add_name(file, Name::of(name), Depth::Members)),
             (Readers::Callers, Scope::Class) if function.kind == Kind::Function => {
                 let holders = self.holders_of(self.class_of(place));
-                if cache
-                    .member
-                    .is_none_or(|member| self.is_property_shared(place, member, &holders))
-                {
-                    self.add_member_users(&function.binds[0], &holders);
+                match cache.member {
+                    Some(member) => {
+                        let is_read = |used: &Use| {
+                            used.owner != Owner::File
+                                && matches!(
+                                    used.role,
+                                    Role::Reads | Role::Calls | Role::Qualifies | Role::Mentions
+                                )
+                        };
+                        let reads = self.program.uses(member).filter(|(_, used)| is_read(used));
+                        let readers = reads
+                            .fold(Units::new(), |all, (place, _)| all | self.program.ran(place));
+                        let readers =
+                            if holders.is_everything { readers } else { readers & &holders.units };
+                        self.add_sharers(&readers, self.program.ran(place).clone(), place, unit);
+                    }
+                    None => self.add_member_users(&function.binds[0], &holders),
                 }
             }
             _ => self.add_statement(self.class_of(place), Depth::Members),
         }
     }
 
-    fn tests_among(&self, mut units: Units) -> Units {
-        units.remove_range(self.program.evidence.tests.len() as Unit..);
-        units
-    }
-
-    /// Whether an object of the class that holds `place` was made for more than one test.
-    fn has_shared_objects(&self, place: Place) -> bool {
-        let program = self.program;
-        let is_shared = |place: Place| {
-            let is_set_up = program
-                .ran(place)
-                .max()
-                .is_some_and(|unit| program.evidence.set_up(unit).is_some());
-            is_set_up || program.at(place).scope != Scope::Function
-        };
-        let names = program.at(self.class_of(place)).binds.iter();
-        names
-            .flat_map(|name| program.uses(Name::of(name)))
-            .any(|(place, used)| used.role == Role::Calls && is_shared(place))
-    }
-
-    /// Whether some test got to `guard` with an object whose `member` it had not set itself.
-    fn is_member_shared(&self, guard: Place, member: Name, own_unit: Unit) -> bool {
-        let program = self.program;
-        let setters = program
-            .uses_in(guard.0, member)
-            .filter(|(place, used)| used.role == Role::Assigns && *place != guard);
-        let mut setters = setters.fold(Units::new(), |all, (place, _)| all | program.ran(place));
+    /// Those `readers` of a member that each object fills for itself, who may get an object that
+    /// was filled for another: they set the member in none themselves, or hold one that is shared.
+    fn add_sharers(&mut self, readers: &Units, mut setters: Units, method: Place, own_unit: Unit) {
+        let (program, tests) = (self.program, self.program.evidence.tests.len() as Unit);
         setters.remove(own_unit);
-        let by_tests = self.tests_among(setters.clone());
-        let is_set_early = (&setters - &by_tests).iter().any(|unit| {
-            !matches!(program.evidence.set_up(unit), Some(crate::recording::SetUp::Cache(..)))
-        });
-        is_set_early
-            || !self.tests_among(program.ran(guard).clone()).is_subset(&by_tests)
-            || self.has_shared_objects(guard)
-    }
+        let others = readers - &setters;
+        // A cache that uses an object is filled for some unit, which answers for it.
+        let is_cache =
+            |unit: &Unit| matches!(program.evidence.set_up(*unit), Some(SetUp::Cache(..)));
+        self.add_units(&others.iter().filter(|unit| !is_cache(unit)).collect());
 
-    /// Whether some test read the property at `place` without computing it.
-    fn is_property_shared(&self, place: Place, member: Name, holders: &Self) -> bool {
-        let program = self.program;
-        let reads = program.uses(member).filter(|(_, used)| {
-            used.owner != Owner::File
-                && matches!(used.role, Role::Reads | Role::Calls | Role::Qualifies)
-        });
-        let readers =
-            self.tests_among(reads.fold(Units::new(), |all, (place, _)| all | program.ran(place)));
-        let others = readers - program.ran(place);
-        !(others.is_empty() || !holders.is_everything && others.is_disjoint(&holders.units))
-            || self.has_shared_objects(place)
+        let names = program.at(self.class_of(method)).binds.iter();
+        let made = names
+            .flat_map(|name| program.uses(Name::of(name)))
+            .filter(|(_, used)| used.role == Role::Calls);
+        let (inside, at_import): (Vec<Place>, Vec<Place>) =
+            made.map(|each| each.0).partition(|&place| program.at(place).scope == Scope::Function);
+        let mut makers = inside.into_iter().fold(setters, |all, place| all | program.ran(place));
+        makers.remove_range(..tests);
+        makers.remove(own_unit);
+        if !(makers.is_empty() && at_import.is_empty()) && !readers.is_subset(&self.units) {
+            let mut shared = self.nested();
+            shared.add_units(&makers);
+            at_import.into_iter().for_each(|place| shared.add_statement(place, Depth::Members));
+            shared.settle();
+            self.add_units_within(readers, &shared);
+        }
     }
 }
 

@@ -125,6 +125,10 @@ impl<'p, 'a> Spread<'p, 'a> {
         }
     }
 
+    pub fn definitions(&self) -> impl Iterator<Item = Place> {
+        self.definitions.keys().copied()
+    }
+
     pub fn has_definition(&self, place: Place) -> bool {
         self.is_everything || self.definitions.contains_key(&place)
     }

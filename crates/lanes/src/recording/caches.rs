@@ -9,8 +9,8 @@ use crate::runners::{Fill, Line, Read, Unit, Units, Watch};
 use crate::source::{Cache, Kind, Name, Outline, Readers, Scope, StatementIndex};
 
 /// The caches of a file, those included that another file has made of its functions.
-fn caches_of(outline: &Outline, memoized: &HashSet<Name>) -> Vec<Cache> {
-    let is_memoized = |name: &String| memoized.contains(&Name::of(name));
+fn caches_of(outline: &Outline, wrappers: &Wrappers) -> Vec<Cache> {
+    let is_memoized = |name: &String| wrappers.memoized.contains(&Name::of(name));
     let functions = outline
         .indexed()
         .filter(|(_, each)| each.kind == Kind::Function && each.binds.iter().any(is_memoized));
@@ -19,11 +19,25 @@ fn caches_of(outline: &Outline, memoized: &HashSet<Name>) -> Vec<Cache> {
             if function.scope == Scope::Class { Readers::Class } else { Readers::Callers };
         Cache::of_function(outline, at, readers)
     });
-    outline.caches.iter().copied().chain(wrapped).collect()
+    let is_real =
+        |cache: &Cache| cache.decorator.is_none_or(|name| !wrappers.plain.contains(&name));
+    outline.caches.iter().copied().filter(is_real).chain(wrapped).collect()
 }
 
-fn memoized<'a>(outlines: impl Iterator<Item = &'a Outline>) -> HashSet<Name> {
-    outlines.flat_map(|outline| &outline.memoized).copied().collect()
+/// What the project's files say of each other's functions.
+struct Wrappers {
+    memoized: HashSet<Name>,
+    plain: HashSet<Name>,
+}
+
+impl Wrappers {
+    fn of<'a>(outlines: impl Iterator<Item = &'a Outline> + Clone) -> Self {
+        let memoized = outlines.clone().flat_map(|outline| &outline.memoized).copied().collect();
+        Self {
+            memoized,
+            plain: outlines.flat_map(|outline| &outline.plain_decorators).copied().collect(),
+        }
+    }
 }
 
 /// The lines to watch for `cache`. A frame fills one at a time, so those that overlap are joined.
@@ -41,18 +55,23 @@ fn watched_lines(cache: &Cache, all: &[Cache]) -> (u32, u32) {
 
 /// What a runner is to watch in the files that have these outlines.
 pub(crate) fn watches(outlines: &HashMap<String, Outline>) -> Vec<Watch> {
-    let memoized = memoized(outlines.values());
+    let wrappers = Wrappers::of(outlines.values());
     let mut watches = Vec::new();
     for (file, outline) in outlines {
-        let caches = caches_of(outline, &memoized);
+        let caches = caches_of(outline, &wrappers);
         for cache in caches.iter().filter(|cache| cache.has_calls) {
             let (holder, lines) = (outline.at(cache.function), watched_lines(cache, &caches));
+            let mut joined = caches.iter().filter(|other| {
+                other.function == cache.function && (lines.0..=lines.1).contains(&other.lines.0)
+            });
+            let is_for_each_object = joined.all(|other| other.member.is_some() && !other.has_keys);
             // A lambda may start on any line of its statement.
             let last = if holder.kind == Kind::Function { holder.lines.0 } else { holder.lines.1 };
             watches.extend((holder.lines.0..=last).map(|function| Watch {
                 file: file.clone(),
                 function,
                 lines,
+                is_for_each_object,
             }));
         }
     }
@@ -77,10 +96,10 @@ pub(super) fn add_units(
     was_watched: impl Fn(&str) -> bool,
     first_unit: Unit,
 ) -> Vec<SetUp> {
-    let memoized = memoized(files.iter().map(|file| &file.outline));
+    let wrappers = Wrappers::of(files.iter().map(|file| &file.outline));
     let (mut set_ups, mut additions, mut more_reads) = (Vec::new(), Vec::new(), Vec::new());
     for (number, file) in (0..).zip(&*files) {
-        let caches = caches_of(&file.outline, &memoized);
+        let caches = caches_of(&file.outline, &wrappers);
         for cache in &caches {
             let is_inside =
                 |&at: &u32| (cache.lines.0..=cache.lines.1).contains(&file.outline.at(at).lines.0);

@@ -96,6 +96,8 @@ pub(crate) struct Watch {
     /// The first line of the function that they are in.
     pub function: u32,
     pub lines: (u32, u32),
+    /// They set one member of an object, and so run once for each.
+    pub is_for_each_object: bool,
 }
 
 #[derive(Debug, Default)]

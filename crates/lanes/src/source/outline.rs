@@ -49,6 +49,8 @@ pub(crate) struct Outline {
     pub caches: Vec<Cache>,
     /// Functions, of any file, that this file wraps in a cache: `fast = lru_cache()(slow)`.
     pub memoized: Vec<Name>,
+    /// Functions that, as decorators, give back one of this file's, which is followed like any other.
+    pub plain_decorators: Vec<Name>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -95,6 +97,8 @@ pub(crate) enum Purpose {
     Interface,
     /// This variable holds a number, a string or the like, which nothing can alter.
     Constant,
+    /// It only annotates a name: `total: int`.
+    Declaration,
     /// It decides which names `import *` takes.
     Exports,
     /// What is inside this condition runs only if the file is run as a script.
@@ -239,6 +243,10 @@ pub(crate) struct Cache {
     pub member: Option<Name>,
     /// Whether filling it calls anything.
     pub has_calls: bool,
+    /// It is a table, which is filled once for each key.
+    pub has_keys: bool,
+    /// The one decorator that makes it a suspect.
+    pub decorator: Option<Name>,
 }
 
 /// Who gets a cache's value without running the lines that made it.
@@ -257,7 +265,15 @@ impl Cache {
     pub fn of_function(outline: &Outline, function: StatementIndex, readers: Readers) -> Self {
         let last = outline.at(outline.at(function).end - 1).lines.1;
         let lines = (outline.at(function).lines.0, last);
-        Self { function, lines, readers, member: None, has_calls: true }
+        Self {
+            function,
+            lines,
+            readers,
+            member: None,
+            has_calls: true,
+            has_keys: false,
+            decorator: None,
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use super::journal::{self, Learns, ReadKind};
 use super::project::Project;
 use super::replay::{Children, Replay};
 use crate::runners::{Line, Listed, Read, Trace, TracedFile, TracedSetUp, Unit, Units};
-use crate::source::{Name, is_litter};
+use crate::source::is_litter;
 
 /// While tests may still be added, set-ups are numbered from here.
 pub(super) const SESSION: Unit = 1 << 30;
@@ -41,6 +41,8 @@ pub(super) struct Gathered<'p> {
     points: IndexMap<Point, Vec<Unit>, foldhash::fast::RandomState>,
     /// The lines that each test or fixture ran by importing their file.
     imports: Vec<(Line, Unit)>,
+    /// The arcs that the line they end on stands for.
+    pub implied: BTreeSet<Point>,
     loads: HashMap<Line, Unit>,
     /// The shared units whose coverage counts for their users.
     fixtures: HashSet<Unit>,
@@ -96,7 +98,7 @@ impl<'p> Gathered<'p> {
         let trace =
             Trace { set_ups: vec![TracedSetUp::Session], sees_reads: true, ..Trace::default() };
         let (builder, tests, children, files, names, points) = Default::default();
-        let (imports, loads, fixtures, libraries, fills_by_library, last_writers) =
+        let (imports, implied, loads, fixtures, libraries, fills_by_library, last_writers) =
             Default::default();
         Self {
             project,
@@ -108,6 +110,7 @@ impl<'p> Gathered<'p> {
             names,
             points,
             imports,
+            implied,
             loads,
             fixtures,
             libraries,
@@ -204,7 +207,6 @@ impl<'p> Gathered<'p> {
             (ReadKind::Anything, _) => Read::Anything,
             (_, None) => Read::Environment,
             (ReadKind::Variable, Some(name)) => Read::Variable(name),
-            (ReadKind::Word, Some(name)) => Read::Word(Name::of(&name)),
             (ReadKind::Module, Some(name)) if through.is_empty() => Read::Module(name),
             (ReadKind::Module, Some(name)) => Read::ModuleForLibrary(name),
             (_, Some(path)) => self.read_path(kind, &path, test.filter(|&unit| unit < SESSION))?,
@@ -259,6 +261,11 @@ impl<'p> Gathered<'p> {
         for (library, line) in &self.fills_by_library {
             let reads = self.libraries.get(library).into_iter().flat_map(|library| &library.0);
             self.trace.fills.entry(*line).or_default().reads.extend(reads.cloned());
+        }
+        for (file, from, to) in std::mem::take(&mut self.implied) {
+            if let Some(units) = self.points.get(&(file, to, 0)).cloned() {
+                self.hit((file, from, to), &units);
+            }
         }
         self.points.values_mut().for_each(|units| {
             units.sort_unstable();

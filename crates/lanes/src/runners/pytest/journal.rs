@@ -65,6 +65,14 @@ pub(super) enum Note {
         #[serde(rename = "for")]
         fills: Vec<FillName>,
     },
+    /// The names in some code that has no file.
+    Words {
+        names: Vec<String>,
+        #[serde(rename = "for")]
+        fills: Vec<FillName>,
+    },
+    /// Whoever ran the line that this arc ends on took the arc, reported or not.
+    Implied(u32, i32, i32),
     CalledForCache(FillName, u32),
     /// `program` is empty for a shell.
     Child {
@@ -106,7 +114,6 @@ pub(super) enum ReadKind {
     /// With no name, all of them.
     Variable,
     Module,
-    Word,
     /// A program was started in a way that cannot be followed.
     Anything,
 }

@@ -196,6 +196,17 @@ impl<'g, 'p> Replay<'g, 'p> {
                     self.read_for(&fills, &read);
                 }
             }
+            Note::Words { names, fills } => {
+                let units = self.credited();
+                for read in names.iter().map(|name| Read::Word(Name::of(name))) {
+                    self.read_for(&fills, &read);
+                    self.gathered.trace.reads.entry(read).or_default().extend(&units);
+                }
+            }
+            Note::Implied(code, from, to) => {
+                let file = self.own_code(code).map(|(file, _)| file);
+                self.gathered.implied.extend(file.map(|file| (file, from, to)));
+            }
             Note::CalledForCache(fill, code) => self.called_for_cache(fill, code),
             Note::Child { pid, program, fills } => {
                 // It counts only if the child turns out not to be followed.

@@ -166,10 +166,14 @@ pub(super) fn run(
 
 /// By a file's last name and a function's first line, since an installed copy has another path.
 fn watches(caches: Vec<Watch>) -> String {
-    let mut by_function: BTreeMap<String, BTreeSet<(u32, u32)>> = BTreeMap::new();
-    for Watch { file, function, lines } in caches {
+    let mut by_function: BTreeMap<String, BTreeSet<(u32, u32, bool)>> = BTreeMap::new();
+    for Watch { file, function, lines, is_for_each_object } in caches {
         let name = file.rsplit('/').next().unwrap_or_default();
-        by_function.entry(format!("{name}:{function}")).or_default().insert(lines);
+        by_function.entry(format!("{name}:{function}")).or_default().insert((
+            lines.0,
+            lines.1,
+            is_for_each_object,
+        ));
     }
     json(&by_function)
 }

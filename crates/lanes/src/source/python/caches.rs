@@ -11,6 +11,7 @@ use foldhash::{HashMap, HashSet};
 use super::conventions;
 use super::expressions::{Facts, Store};
 use crate::source::outline::{Cache, Kind, Name, Outline, Readers, StatementIndex};
+use crate::source::syntax::Node;
 
 /// State that outlives a call.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,6 +19,10 @@ struct State<'t> {
     name: &'t str,
     /// It is a member of an object that the call was given.
     is_of_object: bool,
+    /// It gets a new value, and not only new contents.
+    is_rebound: bool,
+    /// That value is `False`, as for a flag that says the cache is out of date.
+    is_cleared: bool,
 }
 
 struct Finder<'a, 't> {
@@ -45,8 +50,49 @@ pub(super) fn find(outline: &Outline, facts: &[Facts<'_>]) -> Vec<Cache> {
     caches
 }
 
-/// For each local variable, the names that went into it.
-type Sources<'t> = HashMap<&'t str, Vec<&'t str>>;
+/// Whether `condition` may hold because something is missing or out of date, and whether it may
+/// because something is there.
+pub(super) fn what_is_asked(condition: &Node<'_>) -> (bool, bool) {
+    let mut parts = condition.named().map(what_is_asked);
+    match condition.kind {
+        "not_operator" => parts.next().map_or((true, true), |(missing, there)| (there, missing)),
+        "boolean_operator" | "parenthesized_expression" => {
+            parts.fold((false, false), |all, part| (all.0 || part.0, all.1 || part.1))
+        }
+        "comparison_operator" => {
+            let is_with_none = condition.named().any(|side| side.kind == "none");
+            match condition.get("operators").map_or("", |operator| operator.kind) {
+                "not in" => (true, false),
+                "in" => (false, true),
+                "is" | "==" if is_with_none => (true, false),
+                "is not" | "!=" if is_with_none => (false, true),
+                _ => (true, true),
+            }
+        }
+        // What a function answers is not known.
+        "call" => (
+            !condition.text.starts_with("hasattr(") && !condition.text.starts_with("isinstance("),
+            true,
+        ),
+        _ => (false, true),
+    }
+}
+
+/// What went into each local variable.
+#[derive(Default)]
+struct Sources<'t> {
+    words: HashMap<&'t str, Vec<&'t str>>,
+    /// What it is another name for: `table = self.table`.
+    aliases: HashMap<&'t str, Vec<&'t str>>,
+}
+
+impl<'t> Sources<'t> {
+    /// The words of a statement, and those that went into its variables.
+    fn behind<'s>(&'s self, facts: &'s Facts<'t>) -> impl Iterator<Item = &'t str> {
+        let through = facts.words.iter().filter_map(|word| self.words.get(word)).flatten();
+        facts.words.iter().chain(through).copied()
+    }
+}
 
 impl<'t> Finder<'_, 't> {
     /// The statements of `function`, without those of functions inside it.
@@ -63,9 +109,12 @@ impl<'t> Finder<'_, 't> {
         let mut sources = Sources::default();
         for facts in self.body(function).map(|at| &self.facts[at as usize]) {
             for &name in &facts.assigned {
-                let through = facts.words.iter().filter_map(|word| sources.get(word)).flatten();
-                let words: Vec<_> = facts.words.iter().chain(through).take(32).copied().collect();
-                sources.entry(name).or_default().extend(words);
+                let words: Vec<_> = sources.behind(facts).take(32).collect();
+                let known = sources.words.entry(name).or_default();
+                known.extend(words.into_iter().take(64_usize.saturating_sub(known.len())));
+                if !facts.alias.is_empty() {
+                    sources.aliases.entry(name).or_insert_with(|| facts.alias.clone());
+                }
             }
         }
         sources
@@ -76,22 +125,20 @@ impl<'t> Finder<'_, 't> {
         function: StatementIndex,
         store: &Store<'t>,
         sources: &Sources<'t>,
-    ) -> Vec<State<'t>> {
+    ) -> Option<State<'t>> {
         let locals = &self.facts[function as usize].locals;
-        let (root, name) = (store.path[0], store.path[store.path.len() - 1]);
-        if !locals.contains(root) {
-            return vec![State { name, is_of_object: root == "self" }];
-        }
-        if store.path.len() > 1 {
-            return vec![State { name, is_of_object: !conventions::is_class_variable(root) }];
-        }
-        // `table = self.table`, and then `table[key] = x`.
-        let origins = sources.get(root).filter(|_| !store.rebinds).map_or(&[][..], Vec::as_slice);
-        let is_of_object = origins.contains(&"self");
-        let shared = origins
-            .iter()
-            .filter(|word| !locals.contains(*word) && !conventions::is_harmless(word));
-        shared.take(2).map(|&name| State { name, is_of_object }).collect()
+        let alias =
+            sources.aliases.get(store.path[0]).filter(|_| store.path.len() == 1 && !store.rebinds);
+        let path = alias.unwrap_or(&store.path);
+        let (root, name) = (path[0], path[path.len() - 1]);
+        let is_of_object =
+            root == "self" || (locals.contains(root) && !conventions::is_class_variable(root));
+        (path.len() > 1 || !locals.contains(root)).then_some(State {
+            name,
+            is_of_object,
+            is_rebound: store.rebinds,
+            is_cleared: false,
+        })
     }
 
     /// The state that the statement at `at` stores to, itself or through a function of this file.
@@ -102,7 +149,8 @@ impl<'t> Finder<'_, 't> {
         sources: &Sources<'t>,
     ) -> Vec<State<'t>> {
         let facts = &self.facts[at as usize];
-        let own = facts.stores.iter().flat_map(|store| self.state_of(function, store, sources));
+        let own = facts.stores.iter().filter_map(|store| self.state_of(function, store, sources));
+        let own = own.map(|state| State { is_cleared: facts.clears, ..state });
         let helpers = facts.calls.iter().filter_map(|(path, _)| match path[..] {
             [name] | ["self" | "cls", name] => self.stored_by.get(name),
             _ => None,
@@ -127,8 +175,9 @@ impl<'t> Finder<'_, 't> {
             states.retain(|state| !(state.is_of_object && own.assigned[0] == "__init__"));
             for state in states {
                 let earlier = guards.get(state.name).into_iter().flatten().rev().take(8);
-                let mut fills: Vec<_> =
-                    earlier.filter_map(|&guard| Some((guard, self.fill(guard, at)?))).collect();
+                let mut fills: Vec<_> = earlier
+                    .filter_map(|&guard| Some((guard, self.fill(guard, at, state)?)))
+                    .collect();
                 // `self.table = self.table or build()`
                 let is_own_guard = facts.chooses
                     && facts.words.contains(&state.name)
@@ -143,18 +192,25 @@ impl<'t> Finder<'_, 't> {
                     lines: (outline.at(fill.start).lines.0, outline.at(fill.end - 1).lines.1),
                     readers: Readers::Guard(guard),
                     member: state.is_of_object.then(|| Name::of(state.name)),
+                    has_keys: !state.is_rebound && self.asks_for_key(guard, &sources),
+                    decorator: None,
                     has_calls: fill.clone().any(|at| !self.facts[at as usize].calls.is_empty()),
                 }));
             }
             if let Some(guard) = self.guard_at(at) {
-                let through = facts.words.iter().filter_map(|word| sources.get(word)).flatten();
-                for &word in facts.words.iter().chain(through) {
+                for word in sources.behind(facts) {
                     let known = guards.entry(word).or_default();
                     known.extend((known.last() != Some(&guard)).then_some(guard));
                 }
             }
         }
         caches
+    }
+
+    /// `key in table`, `table.get(key)`, or a look-up in a `try`.
+    fn asks_for_key(&self, guard: StatementIndex, sources: &Sources<'t>) -> bool {
+        let facts = &self.facts[guard as usize];
+        facts.catches || facts.has_in || sources.behind(facts).any(|word| word == "get")
     }
 
     /// `if not registry.is_loaded: registry.load()`, where `load` is in another file.
@@ -165,8 +221,12 @@ impl<'t> Finder<'_, 't> {
         let is_global =
             !self.facts[function as usize].locals.contains(path[0]) && path[0] != "self";
         let is_load = is_global && !conventions::only_reads(path[path.len() - 1]);
-        (is_load && self.facts[condition as usize].is_negative)
-            .then_some(State { name: path[0], is_of_object: false })
+        (is_load && self.facts[condition as usize].asks == (true, false)).then_some(State {
+            name: path[0],
+            is_of_object: false,
+            is_rebound: false,
+            is_cleared: false,
+        })
     }
 
     /// The condition that the statement at `at` is, or the `try` or `with` that it is first in.
@@ -186,9 +246,13 @@ impl<'t> Finder<'_, 't> {
         &self,
         guard: StatementIndex,
         store: StatementIndex,
+        state: State<'t>,
     ) -> Option<std::ops::Range<StatementIndex>> {
         let outline = self.outline;
         let condition = outline.at(guard);
+        let (if_missing, if_there) = self.facts[guard as usize].asks;
+        let (fills_if_so, fills_if_not) =
+            (if_missing || state.is_cleared, if_there || state.is_cleared);
         if store < condition.end {
             let clause =
                 outline.outwards(store).find(|&at| outline.at(at).parent == Some(guard))?;
@@ -197,13 +261,17 @@ impl<'t> Finder<'_, 't> {
             let is_elif = outline.at(guard + 1).hash != 0;
             let fill =
                 if is_elif { guard + 1..condition.end } else { clause + 1..outline.at(clause).end };
-            return (!is_tried && !fill.is_empty()).then_some(fill);
+            let is_on_a_miss =
+                if is_elif || clause == guard + 1 { fills_if_so } else { fills_if_not };
+            return (is_on_a_miss && !is_tried && !fill.is_empty()).then_some(fill);
         }
         // `if key in table: return table[key]`, and the fill follows.
         let exits = outline.inside(Some(guard)).any(|at| self.facts[at as usize].exits);
         let around =
             outline.outwards(guard).take_while(|&at| outline.at(at).end <= store).last()?;
         let end = outline.inside(outline.at(around).parent).end;
-        exits.then(|| outline.at(around).end..end)
+        // The `else` of a question whether something is missing may be what exits.
+        let has_else = outline.children(Some(guard)).count() > 1;
+        (exits && (fills_if_not || has_else)).then(|| outline.at(around).end..end)
     }
 }

@@ -22,6 +22,7 @@ pub(super) struct Function<'t> {
     /// Parameters whose default is a list or the like, which all calls share.
     shared_defaults: HashSet<&'t str>,
     yields: bool,
+    pub forwards: bool,
 }
 
 impl<'t> Function<'t> {
@@ -94,7 +95,7 @@ impl<'t> Builder<'t> {
             }
         }
         docstring.into_iter().for_each(|text| docs.add_whole(text));
-        let mut function = Function::default();
+        let mut function = Function { forwards: name.text == "__getattr__", ..Function::default() };
         for part in node.named().filter(|part| !matches!(part.field, "name" | "body")) {
             match part.field {
                 "superclasses" => read_bases(&mut reader, part),
@@ -140,6 +141,7 @@ impl<'t> Builder<'t> {
             self.close(index);
         } else {
             self.function_body(index, body, function);
+            self.note_plain_decorator(index, name.text);
             self.note_cache(index, name.text, &wrappers);
         }
     }
@@ -159,7 +161,7 @@ impl<'t> Builder<'t> {
         self.functions.push(function);
         self.block(body, Place { parent: Some(index), scope: Scope::Function, is_in_class: false });
         self.close(index);
-        let Function { assigned, outer, globals, shared_defaults, yields } =
+        let Function { assigned, outer, globals, shared_defaults, yields, .. } =
             self.functions.pop().unwrap_or_default();
         let locals: HashSet<&str> = assigned.difference(&outer).copied().collect();
         for at in index as usize + 1..self.statements.len() {
@@ -201,6 +203,29 @@ impl<'t> Builder<'t> {
             .extend(rebound.map(|name| Action { verb: Verb::Alters, path: vec![Name::of(name)] }));
     }
 
+    /// `return function`, or `return wrapper` for a function that it defines.
+    fn note_plain_decorator(&mut self, index: StatementIndex, name: &str) {
+        let inside = (index as usize + 1..).zip(&self.facts[index as usize + 1..]);
+        let makes_a_wrapper = |(at, facts): (usize, &Facts<'_>)| {
+            let mut around = std::iter::successors(Some(at), |&at| {
+                self.statements[at].parent.map(|it| it as usize)
+            });
+            let is_own =
+                around.by_ref().skip(1).find(|&at| self.statements[at].kind == Kind::Function)
+                    == Some(index as usize);
+            let mut calls = facts.calls.iter().map(|call| self.aliases.full_path(&call.0));
+            calls.any(|path| {
+                conventions::is_memoizer(&path)
+                    || (is_own
+                        && !facts.assigned.is_empty() | facts.exits
+                        && !conventions::is_harmless(&path))
+            })
+        };
+        if self.functions.is_empty() && !inside.clone().any(makes_a_wrapper) {
+            self.plain_decorators.push(Name::of(name));
+        }
+    }
+
     /// A function may be called once for many tests if it is wrapped, or is the fallback for a
     /// member that it then sets.
     fn note_cache(&mut self, index: StatementIndex, name: &str, wrappers: &[String]) {
@@ -226,6 +251,11 @@ impl<'t> Builder<'t> {
             readers,
             member: is_for_each.then(|| Name::of(name)),
             has_calls: true,
+            has_keys: false,
+            decorator: match wrappers {
+                [only] if !conventions::is_memoizer(only) => only.rsplit('.').next().map(Name::of),
+                _ => None,
+            },
         });
     }
 }

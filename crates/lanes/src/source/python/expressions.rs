@@ -28,6 +28,8 @@ pub(super) struct Facts<'t> {
     /// Every name and member that it reads, and each string that could be one.
     pub words: Vec<&'t str>,
     pub stores: Vec<Store<'t>>,
+    /// The path that it gives another name to: `self.table`, `TABLES.get(key)` or `table()`.
+    pub alias: Vec<&'t str>,
     /// The paths that it calls, with whether the result is unused.
     pub calls: Vec<(Vec<&'t str>, bool)>,
     /// The functions that it wraps in a cache, and whether a lambda is among them.
@@ -37,10 +39,14 @@ pub(super) struct Facts<'t> {
     pub exits: bool,
     /// It may catch what its body raises.
     pub catches: bool,
+    /// It holds `in`.
+    pub has_in: bool,
     /// It holds `or`, or `if` and `else`.
     pub chooses: bool,
-    /// It asks whether something is missing: `not x`, `x is None`, `key not in x`.
-    pub is_negative: bool,
+    /// For a condition: whether it may hold because something is missing, and because it is there.
+    pub asks: (bool, bool),
+    /// It assigns `False`.
+    pub clears: bool,
     /// It prints, exits or runs code from a string.
     pub is_unknown: bool,
     /// For a function: the parameters and other names that vanish when it returns.
@@ -54,6 +60,8 @@ pub(super) struct Reader<'a, 't> {
     /// Whether the statement runs as its file is loaded.
     pub is_top_level: bool,
     pub is_in_annotation: bool,
+    /// It is in a `__getattr__`, whose callers name the member themselves.
+    pub is_forwarding: bool,
 }
 
 /// The names along `a.b[0].c`, or along `a.b().c`; empty if it starts with no name.
@@ -180,7 +188,7 @@ impl<'t> Reader<'_, 't> {
                 let facts = &mut self.facts;
                 facts.yields |= kind == "yield";
                 facts.chooses |= matches!(kind, "or" | "conditional_expression");
-                facts.is_negative |= matches!(kind, "not" | "not in" | "is");
+                facts.has_in |= matches!(kind, "in" | "not in");
                 self.read_children(node, Role::Reads);
             }
         }
@@ -386,7 +394,7 @@ impl<'t> Reader<'_, 't> {
             self.read(member, Role::Reads);
             if is_setting {
                 self.store(path, false);
-            } else {
+            } else if !(self.is_forwarding && member.kind == "identifier") {
                 self.add_wildcard(Name::members_from(prefix_of(member)));
             }
         }

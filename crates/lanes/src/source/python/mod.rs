@@ -35,6 +35,7 @@ pub(super) fn outline(name: &str, content: &[u8]) -> Option<Outline> {
         functions: Vec::new(),
         class_variables: HashSet::default(),
         memoized: Vec::new(),
+        plain_decorators: Vec::new(),
         caches: Vec::new(),
         is_misindented: false,
     };
@@ -54,6 +55,7 @@ struct Builder<'t> {
     /// The names that any class of the file sets in its body.
     class_variables: HashSet<&'t str>,
     memoized: Vec<Name>,
+    plain_decorators: Vec<Name>,
     caches: Vec<Cache>,
     /// The grammar accepts indentation that Python refuses.
     is_misindented: bool,
@@ -66,7 +68,12 @@ impl Builder<'_> {
             statement.uses.dedup();
         }
         let (statements, memoized) = (self.statements, self.memoized);
-        let mut outline = Outline { statements, caches: self.caches, memoized };
+        let mut outline = Outline {
+            statements,
+            caches: self.caches,
+            memoized,
+            plain_decorators: self.plain_decorators,
+        };
         let found = caches::find(&outline, &self.facts);
         outline.caches.extend(found);
         outline

@@ -3,7 +3,7 @@
 use super::expressions::{Facts, Reader, literal, path_of};
 use super::imports::Imported;
 use super::tokens::Hasher;
-use super::{Builder, conventions};
+use super::{Builder, caches, conventions};
 use crate::source::outline::{
     Cache, Kind, Name, Owner, Purpose, Readers, Role, Scope, Statement, StatementIndex, Use, Verb,
     wildcard,
@@ -32,6 +32,21 @@ fn is_constant(value: &Node<'_>) -> bool {
     !value.holds(&|part| kinds.contains(&part.kind) || part.kind.ends_with("comprehension"))
 }
 
+/// See [`Facts::alias`].
+fn aliased_path<'t>(value: &Node<'t>) -> Vec<&'t str> {
+    let mut path = path_of(value);
+    match (value.get("arguments").filter(|_| value.kind == "call"), &path[..]) {
+        (None, _) => {}
+        (_, [_, .., "get" | "setdefault"]) => _ = path.pop(),
+        (Some(arguments), [name])
+            if arguments.named().count() == 0
+                && name.starts_with(|c: char| !c.is_uppercase())
+                && !conventions::is_harmless(name) => {}
+        _ => path.clear(),
+    }
+    path
+}
+
 impl<'t> Builder<'t> {
     pub(super) fn reader(&self, place: Place) -> Reader<'_, 't> {
         Reader {
@@ -40,6 +55,7 @@ impl<'t> Builder<'t> {
             class_variables: &self.class_variables,
             is_top_level: place.scope != Scope::Function,
             is_in_annotation: false,
+            is_forwarding: self.functions.last().is_some_and(|function| function.forwards),
         }
     }
 
@@ -85,6 +101,8 @@ impl<'t> Builder<'t> {
                 readers,
                 member: None,
                 has_calls: true,
+                has_keys: false,
+                decorator: None,
             });
         }
         self.statements.push(statement);
@@ -213,6 +231,8 @@ impl<'t> Builder<'t> {
             reader.add_action(Verb::Aliases, &path_of(alias));
         }
         let mut facts = reader.facts;
+        facts.alias = value.map(aliased_path).unwrap_or_default();
+        facts.clears = value.is_some_and(|value| value.kind == "false");
         facts.exits = matches!(node.kind, "return_statement" | "continue_statement");
         if let ("global_statement" | "nonlocal_statement", Some(function)) =
             (node.kind, self.functions.last_mut())
@@ -222,7 +242,7 @@ impl<'t> Builder<'t> {
         }
 
         let (mut hash, mut annotations) = (Hasher::default(), Hasher::default());
-        match assignment.filter(|it| it.get("type").is_some()) {
+        match assignment.filter(|it| it.kind == "assignment") {
             // `x: int = 1` is `x = 1`, with an annotation.
             Some(annotated) => {
                 annotated.named().for_each(|part| hash.add_node(part, &mut annotations))
@@ -244,6 +264,7 @@ impl<'t> Builder<'t> {
                 Purpose::Hook
             }
             ["__all__"] if place.scope == Scope::File => Purpose::Exports,
+            [_] if assignment.is_some() && value.is_none() => Purpose::Declaration,
             [name] => match conventions::purpose_of(name, Kind::Plain, place.scope, &[]) {
                 Purpose::None if value.is_some_and(is_constant) => Purpose::Constant,
                 purpose => purpose,
@@ -302,6 +323,7 @@ impl<'t> Builder<'t> {
             }
         }
         let mut facts = reader.facts;
+        facts.asks = node.get("condition").map_or((true, true), caches::what_is_asked);
         facts.catches = node.kind == "try_statement" || facts.words.contains(&"suppress");
         if node.kind == "case_clause" {
             head.iter().for_each(|pattern| captures(pattern, &mut facts.assigned));

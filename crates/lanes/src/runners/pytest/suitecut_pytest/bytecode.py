@@ -68,6 +68,13 @@ class Bytecode:
                 argument = 0
         return None
 
+    def implied_arc(self, source: int) -> tuple[int, int] | None:
+        """The arc into the body of an `if`, where running that line shows that it was taken."""
+        body = self.after(source)
+        line, landed = self.lines[source // 2], self.lines[body // 2]
+        is_new = line and landed and self.lines.index(landed) == body // 2
+        return (line or 0, landed or 0) if is_new else None
+
     def after(self, offset: int) -> int:
         offset += 2
         while offset < len(self.bytes) and self.bytes[offset] == CACHE:

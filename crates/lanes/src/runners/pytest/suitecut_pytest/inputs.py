@@ -160,9 +160,7 @@ class Inputs:
                 self.note("module", name, between)
 
     def words(self, names: set[str]) -> None:
-        for name in names:
-            if not self.is_noted(("word", name)):
-                self.note("word", name, [])
+        self.process.note("words", {"names": [*names], "for": self.process.fills()})
 
     def path(self, kind: str, given: Any, frame: FrameType | None) -> None:
         try:

@@ -62,6 +62,25 @@ class PackedArcs(Dict[Jump, bytes]):
         return packed
 
 
+class Conclusive(Dict[Jump, bool]):
+    """Whether a branch can be switched off after this jump, since a line reports the other way.
+
+    Most conditions are false every time, and before 3.14 each would report that again and again.
+    """
+
+    def __init__(self, process: Process, codes: dict[int, Bytecode]) -> None:
+        self.process, self.codes = process, codes
+
+    def __missing__(self, jump: Jump) -> bool:
+        (key, source), target = jump
+        code = self.codes[key]
+        other = code.implied_arc(source) if target != code.after(source) else None
+        if other:
+            self.process.note("implied", (code.number, *other))
+        self[jump] = bool(other)
+        return bool(other)
+
+
 class Tracer:
     def __init__(self, process: Process) -> None:
         self.process = process
@@ -101,7 +120,8 @@ class Tracer:
 
     def by_segment(self) -> tuple[Callable[..., object], Callable[..., object]]:
         # Closures, because these run millions of times.
-        hit, jump, first_way = self.hits.extend, self.jumps.append, self.first_ways.setdefault
+        hit, jump, first_ways = self.hits.extend, self.jumps.append, self.first_ways
+        conclusive = Conclusive(self.process, self.codes)
 
         def on_line(code: CodeType, line: int) -> object:
             hit((code, line))
@@ -112,9 +132,15 @@ class Tracer:
             return DISABLE
 
         def on_branch(code: CodeType, source: int, target: int) -> object:
-            if first_way((identity(code), source), target) == target:
+            branch = (identity(code), source)
+            first_way = first_ways.get(branch)
+            if first_way == target:
                 return None
-            jump(((identity(code), source), target))
+            way = (branch, target)
+            if first_way is None and not conclusive[way]:
+                first_ways[branch] = target
+                return None
+            jump(way)
             return DISABLE
 
         return on_line, on_side if HAS_SIDES else on_branch
@@ -194,7 +220,7 @@ class Tracer:
         if fills is None:
             self.process.import_line(code, line)
             return DISABLE
-        if line < fills[0].lines.start:
+        if not fills or line < fills[0].lines.start:
             return DISABLE
         if self.process.filling or line < fills[-1].lines.stop:
             self.move_to(fills, line, identity(_getframe(1)))
@@ -208,20 +234,32 @@ class Tracer:
                     register_callback(self.scopes, EVENTS.PY_START, self.on_call)
                 filling[frame] = fill
                 return
-        self.end_fill(frame)
+        if frame in filling:
+            self.end_fill(fills, frame)
 
-    def end_fill(self, frame: int) -> None:
-        # With no callback, the event costs next to nothing.
-        if self.process.filling.pop(frame, None) is not None and not self.process.filling:
+    def end_fill(self, fills: list[Fill], frame: int) -> None:
+        filling = self.process.filling
+        fill = filling.pop(frame, None)
+        if not filling:
+            # With no callback, the event costs next to nothing.
             register_callback(self.scopes, EVENTS.PY_START, None)
+        if fill is not None and fill.is_known_by_now():
+            is_busy = any(other.name[0] == fill.name[0] for other in tuple(filling.values()))
+            if not is_busy:
+                fills[:] = [other for other in fills if other is not fill]
+            if not fills:
+                set_local_events(self.scopes, self.process.codes[fill.name[0]], EVENTS.PY_START)
 
     def on_call(self, code: CodeType, offset: int) -> None:
-        self.process.called_while_filling(code)
+        key = identity(code)
+        for fill in tuple(self.process.filling.values()):
+            if key not in fill:
+                self.process.called_while_filling(code)
 
     def on_exit(self, code: CodeType, offset: int, value: object) -> None:
         process = self.process
         if process.filling and identity(code) in self.fills:
-            self.end_fill(identity(_getframe(1)))
+            self.end_fill(self.fills[identity(code)], identity(_getframe(1)))
         elif process.importing and identity(code) in process.importing:
             process.end_import(code)
 

@@ -8,6 +8,7 @@ processes, counts the segments, so that a child can say in which of them it ran 
 from __future__ import annotations
 
 import atexit
+import builtins
 import dis
 import os
 import sys
@@ -28,6 +29,8 @@ else:
 
 IS_FUNCTION = 0x1
 MAX_NAME = 60
+# How many fills in a row may call nothing new.
+MAX_REPEATS = 300
 IMPORT_NAME = dis.opmap["IMPORT_NAME"]
 # What a library's function can learn of the project's code, if it mentions one of these.
 INTROSPECTION = {
@@ -42,9 +45,16 @@ DOC_READERS = ("inspect.py", "pydoc.py", "cmd.py")
 class Fill(Set[int]):
     """The lines that fill a cache. It holds the functions that are known to have run for it."""
 
-    def __init__(self, code: int, first: int, last: int) -> None:
+    def __init__(self, code: int, first: int, last: int, is_for_each_object: bool) -> None:
         self.name = (code, first)
         self.lines = range(first, last + 1)
+        self.is_for_each_object = is_for_each_object
+        self.repeats = 0
+
+    def is_known_by_now(self) -> bool:
+        """Counts a fill. Short-lived objects can fill one member so often that it pays to stop."""
+        self.repeats += 1
+        return self.is_for_each_object and self.repeats > MAX_REPEATS
 
 
 class Process:
@@ -54,7 +64,7 @@ class Process:
         self.clock_name = parents_clock or self.journal.name
         self.clock = mapped(f"{self.clock_name}.clock", 4)
         self.time = -1 if self.is_child else 0
-        self.caches: dict[str, list[list[int]]] = receive("caches.json")
+        self.caches: dict[str, list[tuple[int, int, bool]]] = receive("caches.json")
         # The code that is followed. Holding it keeps the identities unique.
         self.codes: list[CodeType] = []
         self.numbers: dict[int, int] = {}
@@ -168,7 +178,8 @@ class Process:
 
     def follow_import(self, code: CodeType, frame: FrameType) -> None:
         importer = frame.f_back
-        while importer and "importlib" in importer.f_code.co_filename:
+        hook = getattr(builtins.__import__, "__code__", None)
+        while importer and ("importlib" in importer.f_code.co_filename or importer.f_code is hook):
             importer = importer.f_back
         if importer and not is_import_statement_of_project(importer):
             self.inputs.module(frame.f_globals["__name__"], importer)
@@ -192,6 +203,7 @@ class Process:
         for fill in tuple(self.filling.values()):
             if key not in fill and key in self.numbers:
                 fill.add(key)
+                fill.repeats = 0
                 self.journal.note("called_for_cache", (fill.name, self.numbers[key]))
 
     def note_libraries(self) -> None:

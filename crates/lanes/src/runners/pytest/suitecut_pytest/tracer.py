@@ -113,7 +113,9 @@ class Tracer:
                 on_event(frame, event, argument)
                 fill = next((fill for fill in fills if last in fill.lines), None)
                 if fill is None or (event == "return" and not is_pausing(frame, code)):
-                    filling.pop(identity(frame), None)
+                    ended = filling.pop(identity(frame), None)
+                    if ended is not None and ended.is_known_by_now():
+                        fills[:] = [other for other in fills if other is not ended]
                 else:
                     filling[identity(frame)] = fill
 
