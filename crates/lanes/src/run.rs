@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use suitecut_files::{Input, Result};
 
@@ -81,6 +82,7 @@ struct Prepared {
     /// The usable recordings; or else why there is none.
     recordings: Result<Vec<(Evidence, Changes)>, String>,
     warnings: Vec<String>,
+    took: Duration,
 }
 
 /// Compares the files with the recording while the runner starts.
@@ -103,10 +105,16 @@ fn with_chooser<T>(
 }
 
 fn prepare(job: &Job<'_>, options: &RunOptions, ignored: &Ignored) -> Prepared {
+    let started = Instant::now();
     if options.only == Some(Only::Lane) {
         let checkout = Checkout::take(job.root.clone(), &Snapshot::default());
         checkout.parse(suitecut_select::is_test_code, |_| None);
-        return Prepared { checkout, recordings: Ok(Vec::new()), warnings: Vec::new() };
+        return Prepared {
+            checkout,
+            recordings: Ok(Vec::new()),
+            warnings: Vec::new(),
+            took: started.elapsed(),
+        };
     }
     let mut warnings = Vec::new();
     let evidence = read_all(&options.recordings, &mut warnings);
@@ -122,7 +130,7 @@ fn prepare(job: &Job<'_>, options: &RunOptions, ignored: &Ignored) -> Prepared {
         (evidence, changes)
     };
     let recordings = evidence.map(|all| all.into_iter().map(with_changes).collect());
-    Prepared { checkout, recordings, warnings }
+    Prepared { checkout, recordings, warnings, took: started.elapsed() }
 }
 
 fn read_all(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Evidence>, String> {
@@ -172,6 +180,8 @@ impl RunChooser<'_> {
 impl Chooser for RunChooser<'_> {
     fn choose(&mut self, listing: Listing) -> Result<Vec<bool>> {
         let RunOptions { only, lane, rotate, shard, .. } = self.options;
+        let Prepared { warnings, took, .. } = (self.prepared)();
+        let started = Instant::now();
         let (reasons, needs) = self.reasons(&listing);
         let choice = |(test, reason): (crate::runners::Listed, _)| Choice {
             id: test.id,
@@ -187,7 +197,12 @@ impl Chooser for RunChooser<'_> {
         self.needs = needs;
         lane.add_needs(&tests, &mut self.needs);
         selection::add_needed(&mut tests, &self.needs);
-        self.selection = Selection { tests, warnings: (self.prepared)().warnings.clone() };
+        self.selection = Selection {
+            tests,
+            warnings: warnings.clone(),
+            reading_time: *took,
+            choosing_time: started.elapsed(),
+        };
         Ok(self.selection.tests.iter().map(Choice::runs).collect())
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use foldhash::HashMap;
 
@@ -23,6 +24,10 @@ pub struct Selection {
     pub tests: Vec<Choice>,
     /// What the user should know, such as that git could not be asked.
     pub warnings: Vec<String>,
+    /// Spent on reading the recording and comparing the files with it, while the runner started.
+    pub reading_time: Duration,
+    /// Spent on choosing, once the runner had listed its tests.
+    pub choosing_time: Duration,
 }
 
 /// What becomes of one test.

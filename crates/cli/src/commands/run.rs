@@ -11,7 +11,7 @@ use suitecut_lanes::{Only, Reason, RunOptions, Selection};
 
 use crate::config::Config;
 use crate::lane::{LANE, RECORDING, RunnerArgs, SourceArgs, summary};
-use crate::output::JsonArgs;
+use crate::output::OutputArgs;
 use crate::{console, interrupt};
 
 /// Run every test that a change can affect, and the lane
@@ -36,6 +36,9 @@ pub struct Args {
     /// With --dry-run, print one JSON object instead of the list
     #[arg(long, requires = "dry_run")]
     json: bool,
+    /// With --json, add the seconds spent reading the recording and choosing
+    #[arg(long, requires = "json")]
+    timings: bool,
     /// The lane that `minimize` wrote [default: suitecut.json, if there is one]
     #[arg(long, value_name = "FILE")]
     lane: Option<PathBuf>,
@@ -82,7 +85,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             let options = args.options(&config, &job.root)?;
             if args.dry_run {
                 let selection = suitecut_lanes::select(job, &options)?;
-                return list(&selection, args.json).map(|()| ExitCode::SUCCESS);
+                return list(&selection, args).map(|()| ExitCode::SUCCESS);
             }
             let (status, selection) = suitecut_lanes::run(job, &options)?;
             if selection.tests.is_empty() && status == 0 {
@@ -135,16 +138,21 @@ fn report(selection: &Selection) {
     }
 }
 
-fn list(selection: &Selection, json: bool) -> Result<()> {
+fn list(selection: &Selection, args: &Args) -> Result<()> {
     let running = selection.tests.iter().filter(|test| test.runs());
     let selected = running.filter_map(|test| {
         let reason = test.reason.as_deref()?;
         Some(Selected { id: &test.id, reason, why: reason.to_string() })
     });
     let all = Json { version: 1, tests: selection.tests.len(), selected: selected.collect() };
-    JsonArgs { json }.print(&all, || {
-        all.selected.iter().map(|test| format!("{}  ({})\n", test.id, test.why)).collect()
-    })?;
+    let text =
+        || all.selected.iter().map(|test| format!("{}  ({})\n", test.id, test.why)).collect();
+    let output = OutputArgs { json: args.json, out: Vec::new(), timings: args.timings };
+    output.print::<(), _>(
+        &[],
+        || output.timed(&all, selection.reading_time, selection.choosing_time),
+        text,
+    )?;
     report(selection);
     Ok(())
 }

@@ -6,12 +6,12 @@ use super::reason::Reason;
 use super::spread::{Depth, Spread};
 use crate::recording::FileIndex;
 use crate::runners::{Unit, Units};
-use crate::source::{Difference, Kind, Outline, Purpose, Scope, has_parser};
+use crate::source::{Difference, Kind, Name, Outline, Owner, Purpose, Scope, has_parser};
 
 /// A recorded file as it is in another version.
 pub(super) struct Edit {
     pub file: FileIndex,
-    /// Empty if the file is not there.
+    pub is_gone: bool,
     pub outline: Outline,
     pub differences: Vec<Difference>,
 }
@@ -21,9 +21,10 @@ impl Edit {
     pub fn reason(&self, old: &Outline, name: &str, difference: Difference) -> Reason {
         let (outline, at) = match difference {
             Difference::Inserted { new, .. } | Difference::Head { new, .. } => (&self.outline, new),
-            Difference::Removed(at) | Difference::Docs(at) | Difference::Annotations(at) => {
-                (old, at)
-            }
+            Difference::Removed(at)
+            | Difference::Moved(at)
+            | Difference::Docs(at)
+            | Difference::Annotations(at) => (old, at),
         };
         Reason::Code {
             file: name.to_owned(),
@@ -64,6 +65,7 @@ impl Spread<'_, '_> {
                 self.add_inserted(file, new, place, parent)
             }
             Difference::Head { old, new } => self.add_head(file, old, new),
+            Difference::Moved(at) => self.add_moved((file, at)),
             Difference::Docs(at) => metadata.push((Metadata::Docs, (file, at))),
             Difference::Annotations(at) => {
                 self.files_to_import.insert(file);
@@ -86,6 +88,36 @@ impl Spread<'_, '_> {
         self.is_everything |=
             lines.iter().any(|line| line.is_none_or(|line| line.purpose == Purpose::Unknown));
         self.add_units(&body.loaders);
+    }
+
+    /// A module that is imported only for its effects now has them in another order.
+    fn add_moved(&mut self, place: Place) {
+        let program = self.program;
+        self.files_to_import.insert(place.0);
+        let is_used = |name: &str| {
+            program.uses_in(place.0, Name::of(name)).any(|(_, used)| used.owner == Owner::File)
+        };
+        let import = program.at(place).import.as_ref().filter(|import| {
+            !is_used(&import.name) || import.module.contains('.') && import.member.is_none()
+        });
+        for module in import
+            .into_iter()
+            .flat_map(|import| Vec::from_iter(program.modules.find(&import.path())))
+        {
+            self.add_effects_of_file(module);
+        }
+    }
+
+    /// All that importing `file` did, besides binding its names.
+    pub fn add_effects_of_file(&mut self, file: FileIndex) {
+        if self.program.is_recorded(file) {
+            let body = self.program.evidence.body(file);
+            let top = body
+                .outline
+                .indexed()
+                .filter(|(at, each)| each.scope == Scope::File && body.was_loaded(Some(*at)));
+            top.for_each(|(at, _)| self.add_effects(Version::Recorded, (file, at)));
+        }
     }
 
     fn add_removed(&mut self, place: Place) {

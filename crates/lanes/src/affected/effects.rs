@@ -147,6 +147,12 @@ impl Spread<'_, '_> {
                 }
                 Verb::CallsMember => called.extend(self.methods(version, file, None, path)),
                 _ => {
+                    // A function's `global` may be all that brings a name into being.
+                    if *verb == Verb::Alters
+                        && self.program.binders(version, file, path[0]).is_empty()
+                    {
+                        self.add_name(file, path[0], Depth::Identity);
+                    }
                     for found in self.resolve(version, file, path, 0) {
                         self.act_on(version, (file, at), *verb, found, called);
                     }
@@ -253,19 +259,15 @@ impl Spread<'_, '_> {
         }
     }
 
-    /// Whether the recorded class at `place` inherits from a class of a library.
-    pub fn has_library_base(&self, place: Place, hops: u32) -> bool {
-        let bases = self
-            .program
-            .at(place)
-            .actions
-            .iter()
-            .filter(|each| each.verb == Verb::Extends && hops < MAX_HOPS);
-        let mut targets =
-            bases.flat_map(|base| self.resolve(Version::Recorded, place.0, &base.path, 0));
+    /// Whether the class at `place` inherits from a class of a library.
+    pub fn has_library_base(&self, version: Version, (file, at): Place, hops: u32) -> bool {
+        let actions = self.program.outline(version, file).at(at).actions.iter();
+        let bases = actions.filter(|each| each.verb == Verb::Extends && hops < MAX_HOPS);
+        let mut targets = bases.flat_map(|base| self.resolve(version, file, &base.path, 0));
         targets.any(|(target, _)| match target {
-            Target::Definition(base) if self.program.is_recorded(base.0) => {
-                self.program.at(base).kind != Kind::Class || self.has_library_base(base, hops + 1)
+            Target::Definition(base) => {
+                self.program.outline(version, base.0).at(base.1).kind != Kind::Class
+                    || self.has_library_base(version, base, hops + 1)
             }
             _ => true,
         })

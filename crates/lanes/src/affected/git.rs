@@ -71,12 +71,10 @@ impl<'a> Base<'a> {
         self.changes.keys().map(String::as_str)
     }
 
-    /// What a file held there, if it differs; nothing if it was not there.
-    pub fn content(&self, name: &str) -> Option<Vec<u8>> {
+    /// What a file held there, if it differs: `Some(None)` if it was not there.
+    pub fn content(&self, name: &str) -> Option<Option<Vec<u8>>> {
         let blob = format!("{}:./{name}", self.git.commit);
-        self.changes
-            .get(name)
-            .map(|_| self.git.output(&["cat-file", "blob", &blob]).unwrap_or_default())
+        self.changes.get(name).map(|_| self.git.output(&["cat-file", "blob", &blob]).ok())
     }
 
     /// Whether reading it there would give something else.

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::program::Place;
+use super::program::{Place, Version};
 use super::spread::{Depth, Spread};
 use crate::recording::{FileIndex, SetUp};
 use crate::runners::{Read, Unit, Units};
@@ -127,7 +127,9 @@ impl<'p, 'a> Spread<'p, 'a> {
                     known.any(|prefix| self.program.evidence.is_known_to_libraries(prefix));
                 if has_prefix
                     && (holders.is_everything
-                        || holders.definitions().any(|place| self.has_library_base(place, 0)))
+                        || holders
+                            .definitions()
+                            .any(|place| self.has_library_base(Version::Recorded, place, 0)))
                 {
                     return self.add_statement(class, Depth::Members);
                 }

@@ -9,6 +9,7 @@ mod program;
 mod reason;
 mod spread;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -24,8 +25,8 @@ use self::spread::{Depth, Spread};
 use crate::recording::{Evidence, FileIndex, Seen};
 use crate::runners::{Condition, Listing, Read, Unit, Units};
 use crate::source::{
-    Checkout, Comparison, Difference, Kind, Modules, Name, Outline, Role, Scope, has_parser,
-    mentions_of, outline_of, stem,
+    Checkout, Comparison, Difference, Kind, Modules, Name, Outline, Role, has_parser, mentions_of,
+    outline_of, stem,
 };
 
 /// How a checkout differs from a recording, as far as the files alone can tell.
@@ -46,20 +47,20 @@ impl Changes {
         base: Option<&Base<'_>>,
         ignored: &Ignored,
     ) -> Self {
-        let edit = |file: FileIndex, outline: Outline| {
+        let edit = |file: FileIndex, outline: Option<Outline>| {
+            let (is_gone, outline) = (outline.is_none(), outline.unwrap_or_default());
             let differences = Comparison::of(&evidence.body(file).outline, &outline).differences;
-            Edit { file, outline, differences }
+            Edit { file, is_gone, outline, differences }
         };
         let files = evidence.files.par_iter().enumerate().filter(|(_, file)| file.hash.is_some());
         let changed = files
             .clone()
             .filter(|(_, file)| file.hash != checkout.snapshot.hash(&checkout.root, &file.name));
-        let now = changed.map(|(at, file)| {
-            edit(at as u32, checkout.outline(&file.name).unwrap_or_default().into_owned())
-        });
+        let now = changed
+            .map(|(at, file)| edit(at as u32, checkout.outline(&file.name).map(Cow::into_owned)));
         let then = files.filter_map(|(at, file)| {
             let content = base?.content(&file.name)?;
-            Some(edit(at as u32, outline_of(&file.name, &content)))
+            Some(edit(at as u32, content.map(|content| outline_of(&file.name, &content))))
         });
 
         let created = &evidence.surroundings.created;
@@ -240,7 +241,7 @@ impl<'a> Search<'_, '_, 'a> {
                 first_reason =
                     first_reason.or_else(|| metadata.first().map(|_| reason(edit, difference)));
             }
-            if edit.outline.statements.is_empty() && !edit.differences.is_empty() {
+            if edit.is_gone {
                 let path = &evidence.files[edit.file as usize].name;
                 self.module_comes_or_goes(path);
                 self.credit(|| Reason::File { path: path.clone() });
@@ -349,10 +350,7 @@ impl<'a> Search<'_, '_, 'a> {
                     {
                         continue;
                     }
-                    let top = outline().indexed().filter(|(at, each)| {
-                        each.scope == Scope::File && recorded.body.was_loaded(Some(*at))
-                    });
-                    top.for_each(|(at, _)| self.spread.add_effects(Version::Recorded, (file, at)));
+                    self.spread.add_effects_of_file(file);
                     // `package.module` works only once someone has imported it.
                     let members = program.uses(Name::of(stem(path))).filter(|(_, used)| {
                         matches!(used.owner, crate::source::Owner::Named(_))

@@ -41,6 +41,8 @@ pub(super) struct AsModule {
     pub holders: Vec<Place>,
     /// Who asked for it by name, and who did so through a library.
     pub askers: [Units; 2],
+    /// Who read each of its names through a library; with no name, all of them.
+    pub readers: HashMap<Option<Name>, Units>,
 }
 
 pub(super) struct Program<'a> {
@@ -277,6 +279,9 @@ impl<'a> Program<'a> {
                     }
                     Read::ModuleForLibrary(name) if self.is_module(name, file) => {
                         module.askers[1] |= &**units
+                    }
+                    Read::Attribute(own, name) if self.is_module(own, file) => {
+                        *module.readers.entry(*name).or_default() |= &**units
                     }
                     _ => {}
                 }

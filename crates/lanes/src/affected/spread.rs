@@ -333,25 +333,19 @@ impl<'p, 'a> Spread<'p, 'a> {
             self.add_statement(place, Depth::Identity);
         }
         self.add_units(&module.askers[0]);
-        // A framework reads a module's data and classes, and the functions that it knows by name.
-        let is_for_library = |each: &crate::source::Statement| {
-            let is_known = |name: &String| {
-                program.evidence.is_known_to_libraries(name) && !name.starts_with("__")
-            };
-            match each.kind {
-                Kind::Function => each.binds.iter().any(is_known),
-                Kind::Import => each.binds.iter().any(|name| {
-                    *name == name.to_uppercase()
-                        || (is_known(name)
-                            && each.import.as_ref().is_some_and(|it| {
-                                program.modules.find(&it.module).next().is_some()
-                            }))
-                }),
-                _ => !each.binds.iter().any(|name| name.starts_with("__")),
-            }
+        [Some(name), None]
+            .iter()
+            .filter_map(|name| module.readers.get(name))
+            .for_each(|readers| self.add_units(readers));
+        // A framework may import a module only so that its classes register themselves.
+        let registers = |version| {
+            program
+                .binders(version, file, name)
+                .iter()
+                .any(|&at| self.has_library_base(version, (file, at), 0))
         };
         if !module.askers[1].is_empty()
-            && (binders.clone().next().is_none() || binders.clone().any(is_for_library))
+            && [Version::Recorded, Version::Current].into_iter().any(registers)
         {
             self.add_units(&module.askers[1]);
         }

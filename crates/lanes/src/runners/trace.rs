@@ -77,6 +77,8 @@ pub(crate) enum Read {
     Module(String),
     /// The same, asked for by a library, such as a framework's settings.
     ModuleForLibrary(String),
+    /// What a library read of such a module; with no name, all of it.
+    Attribute(String, Option<Name>),
     /// A name in code that has no file, such as a doctest.
     Word(Name),
     /// The docs of whatever it holds.

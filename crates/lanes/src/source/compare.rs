@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
-use super::outline::{Kind, Name, Outline, Scope, StatementIndex};
+use super::outline::{Kind, Name, Outline, Purpose, Scope, StatementIndex};
 
 /// After this long, what is left of a block counts as replaced. Only huge rewrites take so long.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -23,6 +24,8 @@ pub(crate) enum Difference {
     },
     /// A function or a class keeps its name, but has other parameters, bases or decorators.
     Head { old: StatementIndex, new: StatementIndex },
+    /// This import or function stands elsewhere in its block.
+    Moved(StatementIndex),
     /// This old statement has other docs.
     Docs(StatementIndex),
     /// This old statement has other annotations.
@@ -57,19 +60,40 @@ impl Comparison {
         let (old_keys, new_keys) = (keys(old, &before), keys(new, &after));
         let deadline = Some(Instant::now() + PATIENCE);
         // Where the old block has got to. The library does not promise that of an insertion.
-        let mut position = 0;
+        let (mut position, mut removed, mut inserted) = (0, Vec::new(), Vec::new());
         for step in capture_diff_slices_deadline(Algorithm::Myers, &old_keys, &new_keys, deadline) {
             let (olds, news) = (&before[step.old_range()], &after[step.new_range()]);
             if let DiffOp::Equal { .. } = step {
                 olds.iter().zip(news).for_each(|(&a, &b)| self.compare_statements(old, new, a, b));
             } else {
                 let place = place_in(old, &before, position, parent);
-                let inserted = |&new| Difference::Inserted { new, place, parent };
-                self.differences.extend(olds.iter().map(|&at| Difference::Removed(at)));
-                self.differences.extend(news.iter().map(inserted));
+                removed.extend(olds);
+                inserted.extend(news.iter().map(|&at| (at, place)));
             }
             position += olds.len();
         }
+        if removed.is_empty() && inserted.is_empty() {
+            return;
+        }
+        let (movable, mut targets) = (movable(old, parent), movable(new, new_parent));
+        targets.retain(|_, at| inserted.binary_search_by_key(at, |each| each.0).is_ok());
+        let mut moved = HashSet::default();
+        for at in removed {
+            match targets.get(&key(old, at)).filter(|_| movable.contains_key(&key(old, at))) {
+                Some(&target) => {
+                    self.differences.push(Difference::Moved(at));
+                    self.compare_statements(old, new, at, target);
+                    moved.insert(target);
+                }
+                None => self.differences.push(Difference::Removed(at)),
+            }
+        }
+        let inserted = inserted.into_iter().filter(|(new, _)| !moved.contains(new));
+        self.differences.extend(inserted.map(|(new, place)| Difference::Inserted {
+            new,
+            place,
+            parent,
+        }));
     }
 
     fn compare_statements(&mut self, old: &Outline, new: &Outline, a: u32, b: u32) {
@@ -94,6 +118,41 @@ fn key(outline: &Outline, index: StatementIndex) -> (u8, u64) {
         Some(name) => (statement.kind as u8, Name::of(name).0.into()),
         None => (statement.kind as u8, statement.hash),
     }
+}
+
+/// The statements of a block that mean the same wherever they stand in it: imports and plain
+/// functions, whose names nothing else binds.
+fn movable(
+    outline: &Outline,
+    parent: Option<StatementIndex>,
+) -> HashMap<(u8, u64), StatementIndex> {
+    let Some(scope) = outline
+        .children(parent)
+        .next()
+        .map(|first| outline.at(first).scope)
+        .filter(|&scope| scope != Scope::Function)
+    else {
+        return HashMap::default();
+    };
+    let mut counts: HashMap<&str, u32> = HashMap::default();
+    let siblings =
+        outline.inside(parent).map(|at| outline.at(at)).filter(|each| each.scope == scope);
+    siblings
+        .clone()
+        .filter(|each| each.purpose != Purpose::Special || each.kind == Kind::Function)
+        .flat_map(|each| &each.binds)
+        .for_each(|name| *counts.entry(name).or_default() += 1);
+    let has_star =
+        siblings.clone().any(|each| each.import.as_ref().is_some_and(|import| import.name == "*"));
+    let is_movable = |&at: &StatementIndex| {
+        let each = outline.at(at);
+        let is_alone = matches!(&each.binds[..], [name] if counts.get(&**name) == Some(&1));
+        matches!(each.kind, Kind::Import | Kind::Function)
+            && is_alone
+            && !each.is_decorated
+            && !has_star
+    };
+    outline.children(parent).filter(is_movable).map(|at| (key(outline, at), at)).collect()
 }
 
 /// A statement that left a trace for whoever got to `position` in `block`.

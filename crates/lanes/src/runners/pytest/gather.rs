@@ -14,7 +14,7 @@ use super::journal::{self, Learns, ReadKind};
 use super::project::Project;
 use super::replay::{Children, Replay};
 use crate::runners::{Line, Listed, Read, Trace, TracedFile, TracedSetUp, Unit, Units};
-use crate::source::is_litter;
+use crate::source::{Name, is_litter};
 
 /// While tests may still be added, set-ups are numbered from here.
 pub(super) const SESSION: Unit = 1 << 30;
@@ -207,6 +207,10 @@ impl<'p> Gathered<'p> {
             (ReadKind::Anything, _) => Read::Anything,
             (_, None) => Read::Environment,
             (ReadKind::Variable, Some(name)) => Read::Variable(name),
+            (ReadKind::Attribute, Some(path)) => {
+                let (module, name) = path.rsplit_once('.')?;
+                Read::Attribute(module.to_owned(), (name != "__dict__").then(|| Name::of(name)))
+            }
             (ReadKind::Module, Some(name)) if through.is_empty() => Read::Module(name),
             (ReadKind::Module, Some(name)) => Read::ModuleForLibrary(name),
             (_, Some(path)) => self.read_path(kind, &path, test.filter(|&unit| unit < SESSION))?,

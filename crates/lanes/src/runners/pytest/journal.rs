@@ -114,6 +114,8 @@ pub(super) enum ReadKind {
     /// With no name, all of them.
     Variable,
     Module,
+    /// A dotted name, of a module and something in it.
+    Attribute,
     /// A program was started in a way that cannot be followed.
     Anything,
 }

@@ -150,7 +150,8 @@ pub(super) fn is_harmless(path: &str) -> bool {
 /// Whether calling `path` wraps its argument in a cache. A decorator needs no such guess.
 pub(super) fn is_memoizer(path: &str) -> bool {
     let name = last_part(path).to_lowercase();
-    ["cache", "memo", "lazy", "once", "defaultdict"].iter().any(|word| name.contains(word))
+    name == "once"
+        || ["cache", "memo", "lazy", "defaultdict"].iter().any(|word| name.contains(word))
 }
 
 /// Whether a decorator keeps a result for each object, and not for the process.

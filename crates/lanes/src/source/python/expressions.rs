@@ -274,6 +274,10 @@ impl<'t> Reader<'_, 't> {
             // `+=` alters a list in place, and fills no cache.
             self.facts.stores.clear();
             self.add_action(Verb::Alters, &node.get("left").map(path_of).unwrap_or_default());
+            // A count of calls already differs from one selection of tests to another.
+            if !self.is_top_level && node.get("right").is_some_and(|step| step.text == "1") {
+                self.facts.actions.clear();
+            }
         }
     }
 
@@ -366,6 +370,7 @@ impl<'t> Reader<'_, 't> {
                 }
                 self.add_wildcard(Name::members_from(""));
             }
+            ("attrgetter" | "methodcaller", [first, ..]) if literal(first).is_some() => {}
             ("vars" | "dir" | "getmembers" | "attrgetter" | "methodcaller", _) => {
                 self.add_wildcard(Name::members_from(""));
             }
@@ -408,7 +413,7 @@ impl<'t> Reader<'_, 't> {
             value.get("value").filter(|_| value.kind == "keyword_argument").unwrap_or(value)
         });
         let names = values.clone().filter(|value| matches!(value.kind, "identifier" | "attribute"));
-        if conventions::is_memoizer(&full_path) {
+        if conventions::is_memoizer(&full_path) && !is_for_effect {
             let functions = names.clone().filter_map(|value| path_of(value).last().copied());
             self.facts
                 .memoizes

@@ -226,12 +226,12 @@ impl<'t> Builder<'t> {
             ("global_statement" | "nonlocal_statement", _) => {}
             _ => reader.read(node, Role::Reads),
         }
-        let alias = value.filter(|it| matches!(it.kind, "identifier" | "attribute" | "subscript"));
-        if let Some(alias) = alias.filter(|_| place.scope == Scope::File) {
-            reader.add_action(Verb::Aliases, &path_of(alias));
+        let alias = value.map(aliased_path).unwrap_or_default();
+        if place.scope == Scope::File {
+            reader.add_action(Verb::Aliases, &alias);
         }
         let mut facts = reader.facts;
-        facts.alias = value.map(aliased_path).unwrap_or_default();
+        facts.alias = alias;
         facts.clears = value.is_some_and(|value| value.kind == "false");
         facts.exits = matches!(node.kind, "return_statement" | "continue_statement");
         if let ("global_statement" | "nonlocal_statement", Some(function)) =

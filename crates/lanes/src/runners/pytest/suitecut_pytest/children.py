@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 import subprocess
 import sys
 import weakref
 from os import fsdecode
+from os.path import basename
+from shutil import which
 from sys import _getframe
 from types import FrameType
 from typing import TYPE_CHECKING, Any
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
     from .process import Process
 if sys.platform != "win32":
     from resource import RUSAGE_CHILDREN, getrusage
+
+FILTERS = {"cat", "head", "tail", "less", "more", "wc"}
 
 
 class Children:
@@ -44,8 +49,10 @@ class Children:
                 if is_wanted:
                     self.process.inputs.note("anything", None, [])
                 raise
-            if is_wanted and isinstance(getattr(child, "pid", None), int):
-                self.started.append(weakref.ref(child))
+            if not isinstance(getattr(child, "pid", None), int):
+                return
+            self.started.append(weakref.ref(child))
+            if is_wanted and not is_system_filter(child, options):
                 program = "" if options.get("shell") else program_of(child, options)
                 self.process.note(
                     "child", {"pid": child.pid, "program": program, "for": self.process.fills()}
@@ -86,6 +93,17 @@ def program_of(child: Any, options: dict[str, Any]) -> str:
         return fsdecode(options.get("executable") or words[0])
     except TypeError:
         return ""
+
+
+def is_system_filter(child: Any, options: dict[str, Any]) -> bool:
+    """Whether it is a pager or the like that is given no file, and so reads only what it is sent."""
+    program = program_of(child, options)
+    if options.get("shell") or options.get("stdin") is None or basename(program) not in FILTERS:
+        return False
+    words = child.args[1:] if isinstance(child.args, (list, tuple)) else []
+    found = which(program, path=(options.get("env") or os.environ).get("PATH")) or ""
+    has_file = not all(re.fullmatch(r"-[A-Za-z]*\d*|\d+", fsdecode(word)) for word in words)
+    return found.startswith(("/bin/", "/usr/bin/")) and not has_file
 
 
 def reaped_page_faults() -> int:

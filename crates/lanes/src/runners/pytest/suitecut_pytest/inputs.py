@@ -11,7 +11,7 @@ import sys
 from os import fsdecode, getcwd
 from os.path import isabs, normpath
 from sys import _getframe
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from . import FOLDER, SETTINGS
@@ -51,6 +51,8 @@ class Inputs:
     def __init__(self, process: Process) -> None:
         self.process = process
         self.first_values = dict(os.environ)
+        self.handed_out: set[str] = set()
+        self.watched_module = self.watched_module_type()
         self.listen()
         for name in ("stat", "lstat", "access"):
             self.wrap_probe(name)
@@ -158,6 +160,30 @@ class Inputs:
             place, between = caller(frame)
             if place not in (RUNNER, SYSTEM) and may_be_own(name):
                 self.note("module", name, between)
+                if between:
+                    self.handed_out.add(name)
+                    self.watch_attributes(name)
+
+    def watch_attributes(self, name: str) -> None:
+        """Notes what libraries read of a module that one of them has asked for."""
+        module = sys.modules.get(name)
+        if name in self.handed_out and type(module) is ModuleType:
+            module.__class__ = self.watched_module
+
+    def watched_module_type(self) -> type[ModuleType]:
+        def get(module: ModuleType, name: str) -> Any:
+            if not name.startswith("__") or name in ("__dict__", "__all__", "__version__"):
+                path = f"{ModuleType.__getattribute__(module, '__name__')}.{name}"
+                frame = _getframe(1)
+                is_own = PLACES[frame.f_code.co_filename] is PROJECT
+                if not (is_own or self.is_noted(("attribute", path))):
+                    place, between = caller(frame)
+                    if between and place is not SYSTEM:
+                        self.note("attribute", path, between)
+            return ModuleType.__getattribute__(module, name)
+
+        members = {"__getattribute__": get, "__module__": "builtins", "__slots__": ()}
+        return type("module", (ModuleType,), members)
 
     def words(self, names: set[str]) -> None:
         self.process.note("words", {"names": [*names], "for": self.process.fills()})

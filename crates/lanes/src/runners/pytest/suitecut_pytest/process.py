@@ -183,6 +183,7 @@ class Process:
             importer = importer.f_back
         if importer and not is_import_statement_of_project(importer):
             self.inputs.module(frame.f_globals["__name__"], importer)
+        self.inputs.watch_attributes(frame.f_globals["__name__"])
         self.imported.add(code.co_filename)
         self.importing.add(identity(code))
         self.switch("import", self.register(code, {"file": code.co_filename, "line": 0}))

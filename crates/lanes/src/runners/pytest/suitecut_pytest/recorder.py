@@ -29,7 +29,8 @@ class Recorder:
         self.process = start()
         self.progress = open(os.path.join(FOLDER, "progress"), "ab", buffering=0)  # noqa: SIM115
         self.shared = 0
-        self.fixtures: dict[str, dict[Any, int]] = {}
+        # For each, its own number and those of the fixtures that it may have used.
+        self.fixtures: dict[str, dict[Any, set[int]]] = {}
         self.collectors: dict[Any, list[int]] = {}
         self.test: Test | None = None
 
@@ -66,13 +67,16 @@ class Recorder:
         self.progress.write(b".")
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Wrapper:
         if fixturedef.scope == "function":
             yield
             return
-        number = self.enter_shared("fixture")
-        self.fixtures.setdefault(fixturedef.argname, {})[fixturedef] = number
+        numbers = {self.enter_shared("fixture")}
         yield
+        # It may have fetched others by name, which its later users do not ask for themselves.
+        if "request" in fixturedef.argnames:
+            numbers |= self.fixtures_in_use(request)
+        self.fixtures.setdefault(fixturedef.argname, {})[fixturedef] = numbers
         self.process.switch("leave")
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -82,20 +86,23 @@ class Recorder:
         if self.test and result.excinfo is None:
             self.test.outcomes.add(outcome_of(result.get_result()))
             if call.when == "call":
-                self.credit_fixtures(self.test)
+                # Unlike the item, its request also knows the fixtures that were fetched by name.
+                item = self.test.item
+                self.test.shares |= self.fixtures_in_use(getattr(item, "_request", None) or item)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if self.test:
             self.test.seconds[report.when] = report.duration
             self.test.outcomes.add(outcome_of(report))
 
-    def credit_fixtures(self, test: Test) -> None:
-        # Unlike the item, its request also knows the fixtures that were fetched by name.
-        request = getattr(test.item, "_request", None) or test.item
-        for name in getattr(request, "fixturenames", ()):
-            for fixturedef, number in self.fixtures.get(name, {}).items():
-                if fixturedef.cached_result is not None:
-                    test.shares.add(number)
+    def fixtures_in_use(self, request: Any) -> set[int]:
+        return {
+            number
+            for name in getattr(request, "fixturenames", ())
+            for fixturedef, numbers in self.fixtures.get(name, {}).items()
+            if fixturedef.cached_result is not None
+            for number in numbers
+        }
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
