@@ -126,6 +126,9 @@ impl<'t> Builder<'t> {
     fn statement(&mut self, node: &Node<'t>, place: Place) {
         match node.kind {
             "decorated_definition" | "function_definition" | "class_definition" => {
+                if node.kind == "decorated_definition" {
+                    self.check_indentation(node.named(), false);
+                }
                 self.definition(node, place);
             }
             "import_statement" | "import_from_statement" => {
