@@ -122,9 +122,11 @@ proptest! {
     #[test]
     fn the_repaired_lane_passes_and_covers_all(tests in suites()) {
         let (mut suite, matrix, verified) = verified(tests);
-        let lane = suite.record(&verified.plan.dropped().map(|test| test.to_string()).collect()).unwrap().matrix;
+        let dropped: Vec<String> = verified.plan.dropped().map(|test| test.to_string()).collect();
+        let lane = suite.record(&dropped.iter().map(String::as_str).collect());
         prop_assert!(lane.tests.iter().all(|test| test.outcome == Some(Outcome::Passed)));
         prop_assert_eq!(lane.requirements.len(), matrix.requirements.len());
+        prop_assert!(verified.is_verified);
         prop_assert!(verified.unstable.is_empty() && verified.flaky.is_empty());
         prop_assert!(verified.runs <= search::PROBES + 2 * ROUNDS + 3);
         prop_assert_eq!(verified.plan, solve(&matrix).unwrap());
