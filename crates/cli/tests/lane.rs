@@ -9,12 +9,15 @@ const LANE: &str = r#"{"version": 1, "kept": ["a"], "dropped": ["b"]}"#;
 #[test]
 fn a_missing_or_damaged_lane_is_an_error() {
     let project = Project::empty();
-    assert!(project.refusal("run -- pytest").contains("suitecut.json: there is no lane"));
+    assert!(
+        project.refusal("run --only lane -- pytest").contains("suitecut.json: there is no lane")
+    );
+    assert!(project.refusal("run --lane a.json -- pytest").contains("a.json: there is no lane"));
     for damaged in ["", "{}", "[]", "<<<<<<< HEAD", &LANE[..30], &"[".repeat(100_000)] {
         project.write("suitecut.json", damaged);
         assert!(project.refusal("run -- pytest").contains("this is not a whole lane"));
     }
-    project.write("suitecut.json", LANE.replace('1', "2"));
+    project.write("suitecut.json", LANE.replace('1', "3"));
     assert!(project.refusal("run -- pytest").contains("update suitecut"));
 }
 
@@ -32,7 +35,10 @@ fn a_wrong_command_line_says_what_to_write() {
         ("run -- ./missing/pytest", "cannot start"),
         ("run --shard 0/2 -- pytest", "K from 1 to N"),
         ("run --rotate /7 -- pytest", "the build's number"),
-        ("run --changed HEAD --ignore '[' -- pytest", "`*.md`"),
+        ("run --ignore '[' -- pytest", "`*.md`"),
+        ("run --only lane --changed HEAD -- pytest", "leave one of them out"),
+        ("run --only some -- pytest", "affected, lane"),
+        ("run --json -- pytest", "--dry-run"),
     ] {
         let refusal = project.refusal(arguments);
         assert!(refusal.contains(remedy), "{arguments}: {refusal}");

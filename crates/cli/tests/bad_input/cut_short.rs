@@ -56,7 +56,7 @@ fn a_stored_file_that_is_cut_short_is_refused() {
     let project = Project::copy_of("examples");
     project.output("minimize requirements.csv --out lane.json");
     project.output("fold shop-suite.csv --out plan.json");
-    let recording = repository().join("crates/select/src/recording/version-1.json");
+    let recording = repository().join("crates/lanes/src/recording/version-1.json");
     project.write("recording", std::fs::read(recording).unwrap());
     for (name, command) in [
         ("lane.json", "check lane.json requirements.csv"),

@@ -17,7 +17,7 @@ fn a_test_is_dropped_only_on_evidence() {
         #[test] fn covers_nothing() {}"#,
     );
     for runner in ["cargo test", "cargo nextest run"] {
-        let recorded = suitecut(&project, &format!("record --test-timeout 2 -- {runner}"), 0);
+        let recorded = suitecut(&project, &format!("record --test-timeout 2 -- {runner}"), 1);
         assert!(recorded.stdout.contains("6 tests (3 failed"), "{}", recorded.stdout);
         assert_eq!(dropped(&minimize(&project, ".suitecut/recording")), ["small redundant"]);
     }

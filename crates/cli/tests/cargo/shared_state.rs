@@ -26,7 +26,7 @@ fn a_test_that_fails_alone_keeps_the_test_that_prepares_for_it() {
         #[test] fn d_broad() {{ common(); rare() }}"
     ));
     assert_eq!(dropped(&minimize(&project, IN_ORDER)), ["small b_redundant"]);
-    let ran = suitecut(&project, &format!("run {IN_ORDER}"), 0);
+    let ran = suitecut(&project, &format!("run --only lane {IN_ORDER}"), 0);
     assert_eq!(passed(&ran), ["a_prepares", "c_depends", "d_broad"]);
 }
 
@@ -39,7 +39,7 @@ fn a_test_that_passes_alone_keeps_the_test_that_cleans_up_before_it() {
         #[test] fn c_suffers() {{ rarer(); assert!(!STATE.load(SeqCst)) }}"
     ));
     minimize(&project, IN_ORDER);
-    let ran = suitecut(&project, &format!("run {IN_ORDER}"), 0);
+    let ran = suitecut(&project, &format!("run --only lane {IN_ORDER}"), 0);
     assert_eq!(passed(&ran), ["a_pollutes", "b_cleans", "c_suffers"]);
 }
 

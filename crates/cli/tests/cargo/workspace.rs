@@ -1,6 +1,6 @@
 //! A workspace with a program, a build script, a doctest, a custom harness and repeated names.
 
-use crate::support::{Project, Ran};
+use crate::support::Project;
 use crate::{dropped, minimize, passed, passed_in_nextest, small_crate, suitecut};
 
 const REDUNDANT: [&str; 2] = ["prices tests::parse", "prices::program usage"];
@@ -20,7 +20,7 @@ fn cargo_test_runs_exactly_the_lane() {
     assert_eq!(files.filter(|name| name.to_string_lossy().ends_with(".profraw")).count(), 0);
 
     // The one `tests::parse` is stock's, and `parse_empty` is not skipped along with `parse`.
-    let ran = suitecut(&project, "run -- cargo test", 0);
+    let ran = suitecut(&project, "run --only lane -- cargo test", 0);
     let expected = [
         "tests::parse",
         "tests::parse_and_share",
@@ -37,22 +37,25 @@ fn cargo_test_runs_exactly_the_lane() {
     assert_eq!(ran.stderr.matches("Running tests/program.rs").count(), 1);
 
     // The user's filters stay substrings, and a stand-in that they leave out brings a test back.
-    let ran = suitecut(&project, "run -- cargo test -p prices --lib parse", 0);
+    let ran = suitecut(&project, "run --only lane -- cargo test -p prices --lib parse", 0);
     assert_eq!(passed(&ran), ["tests::parse_and_share", "tests::parse_empty"]);
-    let ran = suitecut(&project, "run -- cargo test -p prices --lib -- --skip share", 0);
+    let ran =
+        suitecut(&project, "run --only lane -- cargo test -p prices --lib -- --skip share", 0);
     assert_eq!(passed(&ran), ["tests::parse", "tests::parse_empty"]);
-    let ran = suitecut(&project, "run -- cargo test -p prices --lib -- --include-ignored", 0);
+    let ran =
+        suitecut(&project, "run --only lane -- cargo test -p prices --lib -- --include-ignored", 0);
     assert!(
         passed(&ran).contains(&"tests::share_slowly") && !passed(&ran).contains(&"tests::parse")
     );
-    let ran = suitecut(&project, "run -- cargo test --doc -p prices", 0);
+    let ran = suitecut(&project, "run --only lane -- cargo test --doc -p prices", 0);
     assert!(ran.stdout.contains("(line 1) ... ok") && !ran.stderr.contains("error"));
 
     // Both runners share their ids, and so a lane.
-    let ran = suitecut(&project, "run -- cargo nextest run", 0);
+    let ran = suitecut(&project, "run --only lane -- cargo nextest run", 0);
     assert_eq!(passed_in_nextest(&ran).len(), expected.len());
 
-    let run_library = |status| suitecut(&project, "run -- cargo test -p prices --lib", status);
+    let run_library =
+        |status| suitecut(&project, "run --only lane -- cargo test -p prices --lib", status);
     let tests = "prices/src/tests.rs";
     project.edit(tests, "#[test]", "#[test]\nfn added() {}\n\n#[test]");
     let ran = run_library(0);
@@ -68,7 +71,7 @@ fn nextest_runs_exactly_the_lane_under_the_users_configuration() {
     let project = shop();
     let lane = minimize(&project, "-- cargo nextest run --no-fail-fast -j2 --retries 1");
     assert_eq!(dropped(&lane), REDUNDANT);
-    let ran = suitecut(&project, "run -- cargo nextest run", 0);
+    let ran = suitecut(&project, "run --only lane -- cargo nextest run", 0);
     let expected = [
         "prices tests::parse_and_share",
         "prices tests::parse_empty",
@@ -81,14 +84,16 @@ fn nextest_runs_exactly_the_lane_under_the_users_configuration() {
 
     let config = "[profile.ci]\ndefault-filter = 'test(parse)'\njunit.path = 'junit.xml'\n";
     project.write(".config/nextest.toml", config);
-    let ran = suitecut(&project, "run -- cargo nextest run -P ci -E 'package(prices)'", 0);
+    let ran =
+        suitecut(&project, "run --only lane -- cargo nextest run -P ci -E 'package(prices)'", 0);
     assert_eq!(passed_in_nextest(&ran), expected[..2]);
     assert!(project.path("target/nextest/ci/junit.xml").exists());
-    let ran = suitecut(&project, "run -- cargo nextest run -P ci --ignore-default-filter", 0);
+    let ran =
+        suitecut(&project, "run --only lane -- cargo nextest run -P ci --ignore-default-filter", 0);
     assert_eq!(passed_in_nextest(&ran), expected);
 
     project.edit("prices/src/tests.rs", "Some(12)", "Some(13)");
-    suitecut(&project, "run -- cargo nextest run", 100);
+    suitecut(&project, "run --only lane -- cargo nextest run", 100);
 }
 
 #[test]
@@ -104,10 +109,10 @@ fn a_list_too_long_for_one_command_is_still_exact() {
     };
     let project = small_crate(&(0..60).map(pair).collect::<String>());
     assert_eq!(dropped(&minimize(&project, "-- cargo test")).len(), 60);
-    let ran = suitecut(&project, "run -- cargo test", 0);
+    let ran = suitecut(&project, "run --only lane -- cargo test", 0);
     assert_eq!(passed(&ran).len(), 60);
     assert!(passed(&ran).iter().all(|name| name.starts_with("kept")));
-    let ran = suitecut(&project, "run -- cargo nextest run", 0);
+    let ran = suitecut(&project, "run --only lane -- cargo nextest run", 0);
     assert_eq!(passed_in_nextest(&ran).len(), 60);
     assert!(passed_in_nextest(&ran).iter().all(|id| id.starts_with("small kept")));
 }
@@ -132,22 +137,41 @@ fn a_change_to_code_that_runs_while_building_runs_every_test() {
         .write("prices/Cargo.toml", manifest + "[build-dependencies]\nstock.path = '../stock'\n");
     project.write(".gitignore", "target\n");
     minimize(&project, "-- cargo test --lib");
-    let git = |line: &str| {
-        let mut git = std::process::Command::new("git");
-        git.args(["-c", "user.name=a", "-c", "user.email=a@example.com"]).args(line.split(' '));
-        Ran::of(git.current_dir(project.path(""))).expect(0)
-    };
-    git("init");
-    git("add .");
-    git("commit --no-gpg-sign -m first");
 
     let runs_all_after = |file: &str, from: &str, to: &str| {
+        let before = project.read(file);
         project.edit(file, from, to);
-        let ran = suitecut(&project, "run --changed HEAD -- cargo test --lib", 0);
-        git("checkout .");
+        let ran = suitecut(&project, "run -- cargo test --lib", 0);
+        project.write(file, before);
         ran.stderr.contains("running all tests")
     };
     assert!(!runs_all_after("prices/src/lib.rs", "total / people", "total / people + 0"));
     assert!(runs_all_after("stock/src/lib.rs", ".count()", ".count() + 0"));
     assert!(runs_all_after("prices/build.rs", "=EUR\");", "=EUR\" );"));
+}
+
+#[test]
+fn a_recording_selects_the_tests_that_reach_a_changed_file() {
+    for (command, failed) in [("cargo test", 101), ("cargo nextest run", 100)] {
+        let project = small_crate("pub mod a;\npub mod b;\n");
+        project.write("src/a.rs", "pub fn one() -> u8 {\n    1\n}\n");
+        project.write("src/b.rs", "pub fn two() -> u8 {\n    2\n}\n");
+        let tests = "#[test] fn one() { assert_eq!(small::a::one(), 1) }\n\
+            #[test] fn two() { assert_eq!(small::b::two(), 2) }\n";
+        project.write("tests/all.rs", tests).write(".gitignore", "target\n");
+        let run = |options: &str, status| {
+            let ran = suitecut(&project, &format!("run {options} -- {command}"), status);
+            (passed(&ran).len() + passed_in_nextest(&ran).len(), ran.stderr)
+        };
+        suitecut(&project, &format!("record -- {command}"), 0);
+        for options in ["", "--only affected"] {
+            let (count, stderr) = run(options, 0);
+            assert!(count == 0 && stderr.contains("nothing to run"), "{stderr}");
+        }
+        project.edit("src/a.rs", "1", "3");
+        let (count, stderr) = run("--only affected", failed);
+        assert!(count == 0 && stderr.contains("selected 1 of 2 tests"), "{stderr}");
+        project.edit("src/a.rs", "3", "missing");
+        run("--only affected", 101);
+    }
 }

@@ -2,23 +2,6 @@
 
 use super::*;
 
-const TAX: &str = "\
-def rate():
-    return 20
-
-def table():
-    return [1, 2]
-
-TABLE = table()
-";
-
-const TAX_TESTS: &str = "\
-import tax
-
-def test_rate(): assert tax.rate(); tax.table()
-def test_rate_exactly(): assert tax.rate() == 20
-";
-
 const RUN: &str = "run --changed origin/main -- pytest";
 
 fn git(python: &Python, arguments: &str) {
@@ -41,128 +24,97 @@ fn commit_as_main(python: &Python) {
     }
 }
 
-/// Six tests, of which the lane keeps `test_both`, `test_cap` and `test_rate`.
+/// The shop, recorded and committed.
 fn repository() -> Python {
-    let python = Python::new(NEW, SHOP, SHOP_TESTS);
-    python.write("tax.py", TAX).write("tests/test_tax.py", TAX_TESTS).write("README.md", "Shop\n");
-    python.lane("");
+    let python = Python::recorded();
     git(&python, "init");
     commit_as_main(&python);
     python
 }
 
-#[track_caller]
-fn assert_all_run(python: &Python, arguments: &str, reason: &str) {
-    let stderr = python.call(arguments).stderr;
-    assert!(stderr.contains("running all tests, because") && stderr.contains(reason), "{stderr}");
-    assert_eq!(python.ran().len(), 6);
-    git(python, "reset --hard origin/main");
-    git(python, "clean --force");
+#[test]
+fn adds_what_changed_before_the_recording_was_made() {
+    let python = repository();
+    assert_eq!(python.runs(RUN), NONE);
+    python.edit("shop.py", "return -1", "return 0 - 1");
+    git(&python, "commit --all --message change");
+    python.call("record -- pytest").expect(0);
+    assert_eq!(python.runs("run -- pytest"), NONE);
+    assert_eq!(python.runs(RUN), ["test_both", "test_negative"]);
 }
 
 #[test]
-fn adds_the_dropped_tests_that_reach_a_changed_file() {
+fn takes_nothing_from_what_the_recording_finds() {
     let python = repository();
-    assert_eq!(python.runs(RUN), ["test_both", "test_cap", "test_rate"]);
-    python.edit("tax.py", "20", "21");
-    python.call("run -- pytest").expect(0);
-    git(&python, "commit --all --message fault");
+    python.edit("shop.py", "number = LIMIT", "number = 0");
+    commit_as_main(&python);
     python.call(RUN).expect(1);
-    assert_eq!(python.ran(), ["test_both", "test_cap", "test_rate", "test_rate_exactly"]);
+    assert_eq!(python.ran(), ["test_cap"]);
 }
 
 #[test]
-fn runs_everything_for_a_change_that_coverage_cannot_place() {
+fn compares_with_the_merge_base_and_not_with_later_commits() {
     let python = repository();
-    for (file, from, to, reason) in [
-        ("shop.py", "100", "101", "shop.py:1 "),
-        ("tax.py", "[1, 2]", "[1]", "tax.py:5 "),
-        ("tax.py", "20\n", "21\nEXTRA = 1\n", "tax.py:2 "),
-        ("conftest.py", "def ", "\ndef ", "conftest.py has changed"),
-        ("README.md", "Shop", "Store", "README.md has changed"),
-    ] {
-        python.edit(file, from, to);
-        assert_all_run(&python, RUN, reason);
-    }
-    python.write("data.txt", "");
-    assert_all_run(&python, "run --changed HEAD --ignore '' -- pytest", "data.txt is new");
-    git(&python, "rm README.md");
-    assert_all_run(&python, RUN, "README.md was deleted");
+    python.edit("shop.py", "return -1", "return 0 - 1");
+    commit_as_main(&python);
+    git(&python, "checkout -b feature HEAD~");
+    python.edit("shop.py", "number = LIMIT", "number = 0 + LIMIT");
+    git(&python, "commit --all --message feature");
+    python.call("record -- pytest").expect(0);
+    assert_eq!(python.runs(RUN), ["test_cap"]);
 }
 
 #[test]
-fn passes_over_what_is_listed_as_ignorable() {
+fn an_unknown_revision_warns_and_the_recording_decides() {
     let python = repository();
-    python.write("README.md", "Store\n").write("docs/new/page.html", "");
-    python.write("suitecut.toml", "ignore = ['docs', 'suitecut.toml']");
-    assert_eq!(python.runs("run --changed origin/main --ignore '*.md' -- pytest").len(), 3);
+    python.edit("shop.py", "number = LIMIT", "number = 0 + LIMIT");
+    let stderr = python.call("run --changed nowhere -- pytest").expect(0).stderr;
+    assert!(stderr.contains("warning: git knows no merge base with `nowhere`"), "{stderr}");
+    assert_eq!(python.ran(), ["test_cap"]);
 }
 
 #[test]
-fn runs_everything_without_a_recording_of_that_revision() {
-    let python = repository();
-    assert_all_run(&python, "run --changed nowhere -- pytest", "no revision `nowhere`");
-    assert_all_run(
-        &python,
-        "run --changed HEAD --recording gone -- pytest",
-        "no recording at gone",
+fn ignore_passes_over_a_file_unless_a_test_ran_or_read_it() {
+    let tests = "import pathlib, subprocess\n\
+        def test_reads(): pathlib.Path('docs/read.md').read_text()\n\
+        def test_cannot_be_followed(): subprocess.check_call(['true'])\n";
+    let python = Python::new(NEW, SHOP, SHOP_TESTS);
+    python.write("tests/test_more.py", tests).write("docs/read.md", "").write("README.md", "");
+    python.write("suitecut.toml", "ignore = ['docs']");
+    python.call("record -- pytest").expect(0);
+    git(&python, "init");
+    commit_as_main(&python);
+
+    python.write("README.md", "Shop\n").write("docs/new/page.html", "");
+    assert_eq!(python.runs("run -- pytest"), ["test_cannot_be_followed"]);
+    assert_eq!(python.runs("run --ignore '*.md' -- pytest"), NONE);
+    assert_eq!(python.runs("run --changed origin/main --ignore '*.md' -- pytest"), NONE);
+    python.write("docs/read.md", "new").edit("shop.py", "number = LIMIT", "number = 0 + LIMIT");
+    let ran = python.runs("run --ignore '*.md' --ignore shop.py -- pytest");
+    assert!(
+        ["test_cap", "test_reads"].iter().all(|name| ran.contains(&name.to_string())),
+        "{ran:?}"
     );
-    assert_all_run(&python, "run --changed HEAD --recording README.md -- pytest", "cannot be used");
-    python.edit("conftest.py", "def ", "\ndef ");
-    commit_as_main(&python);
-    assert_all_run(&python, RUN, "another version of conftest.py");
-    python.edit("tax.py", "20", "10 + 10");
-    commit_as_main(&python);
-    python.edit("tax.py", "10 + 10", "20");
-    assert_all_run(&python, RUN, "another version of tax.py");
-}
-
-#[test]
-fn code_that_a_test_imports_for_all_later_tests_belongs_to_none() {
-    let python = repository();
-    python.write(
-        "tests/test_tax.py",
-        TAX_TESTS
-            .replace("import tax", "")
-            .replace("(): assert", "(): import tax; assert")
-            .replace("; tax.table()", ""),
-    );
-    python.lane("");
-    commit_as_main(&python);
-    python.edit("tax.py", "[1, 2]", "[1]");
-    assert_all_run(&python, RUN, "tax.py:5 ");
-}
-
-#[test]
-fn code_behind_a_cache_belongs_to_no_test() {
-    let python = repository();
-    let cached = "import tax\nRATE = None\n\ndef rate():\n    global RATE\n    \
-        if RATE is None:\n        RATE = tax.rate()\n    return RATE\n";
-    python.write("cached.py", cached);
-    let tests = TAX_TESTS.replace("tax.rate", "cached.rate");
-    python.write("tests/test_tax.py", format!("import cached\n{tests}"));
-    python.lane("");
-    commit_as_main(&python);
-    python.edit("tax.py", "20", "21");
-    assert_all_run(&python, RUN, "tax.py:2 ");
 }
 
 #[test]
 fn a_project_may_be_a_folder_of_the_repository() {
     let python = Python::empty(NEW);
-    python
-        .write("app/tax.py", TAX)
-        .write("app/tests/test_tax.py", TAX_TESTS)
-        .write("common.txt", "");
-    python.edit("pytest.ini", "= .", "= app");
-    let call = |arguments| {
-        Ran::of(python.suitecut(arguments).current_dir(python.path("app"))).expect(0).stderr
-    };
-    call("minimize --cost count --no-wall-time -- pytest");
+    let tests = format!(
+        "{SHOP_TESTS}import pathlib\ndef test_reads(): pathlib.Path('../common.txt').read_text()\n"
+    );
+    python.write("app/shop.py", SHOP).write("app/tests/test_shop.py", tests);
+    python.write("common.txt", "").write("other.py", "").edit("pytest.ini", "= .", "= app");
     git(&python, "init");
     commit_as_main(&python);
-    python.edit("app/tax.py", "20", "10 + 10");
-    assert_eq!(call(RUN), "suitecut: selected 2 of 2 tests: 1 kept, 1 for --changed\n");
-    python.write("common.txt", "changed");
-    assert!(call(RUN).contains("../common.txt has changed"));
+    let runs = |arguments| {
+        python.write(".pytest_cache/ran", "");
+        Ran::of(python.suitecut(arguments).current_dir(python.path("app"))).expect(0);
+        python.ran()
+    };
+    python.edit("app/shop.py", "number = LIMIT", "number = 0 + LIMIT");
+    python.write("common.txt", "changed").write("other.py", "OTHER = 1");
+    runs("record -- pytest");
+    assert_eq!(runs("run -- pytest"), NONE);
+    assert_eq!(runs(RUN), ["test_cap", "test_reads"]);
 }

@@ -1,12 +1,16 @@
 //! The real binary with real pytest, on the Pythons that scripts/setup/python.sh installs.
 
+mod affected;
 mod changed;
+mod failed_runs;
 mod minimize;
 mod recipe;
 mod record;
 mod run;
+mod stand_ins;
 #[path = "../support/mod.rs"]
 mod support;
+mod update;
 
 use std::collections::BTreeSet;
 use std::ops::Deref;
@@ -16,7 +20,7 @@ use std::process::Command;
 use serde_json::Value;
 use support::{Project, Ran};
 
-/// It records through coverage.py.
+/// It records through a trace function.
 const OLD: &str = "3.8";
 const NEW: &str = "3.13";
 /// Its branch events differ from those of 3.12 and 3.13.
@@ -54,6 +58,11 @@ def test_positive():
 def test_cap():
     assert shop.cap(500) == 100
 ";
+
+const RECORDING: &str = ".suitecut/recording";
+const TESTS: &str = "tests/test_shop.py";
+const ALL: [&str; 4] = ["test_both", "test_cap", "test_negative", "test_positive"];
+const NONE: [&str; 0] = [];
 
 /// Notes each test that runs, where a test can read it, whichever process runs it.
 const CONFTEST: &str = "\
@@ -100,6 +109,17 @@ impl Python {
         python
     }
 
+    /// The shop, with a recording and no lane.
+    fn recorded() -> Self {
+        let python = Self::new(NEW, SHOP, SHOP_TESTS);
+        python.call("record -- pytest").expect(0);
+        python
+    }
+
+    fn copy_recording_of(&self, other: &Self) {
+        self.write(RECORDING, std::fs::read(other.path(RECORDING)).unwrap());
+    }
+
     fn suitecut(&self, arguments: &str) -> Command {
         let mut command = self.command(arguments);
         let path = std::env::var_os("PATH").unwrap();
@@ -109,6 +129,9 @@ impl Python {
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("UV_OFFLINE", "1");
         if !arguments.contains(" -n ") && !arguments.contains("--cov") {
             command.env("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1");
+        } else {
+            // These are slow to load, and add fixtures to every test.
+            command.env("PYTEST_ADDOPTS", "-p no:django -p no:hypothesispytest -p no:pytest-bdd");
         }
         command
     }
@@ -141,8 +164,8 @@ impl Python {
 
     /// What the last recording credits to the test called `name`.
     fn covered_by(&self, name: &str) -> BTreeSet<String> {
-        let input = suitecut_files::Input::new(self.path(".suitecut/recording"));
-        let matrix = suitecut_select::recording::Recording::read(&[&input]).unwrap().matrix;
+        let input = suitecut_files::Input::new(self.path(RECORDING));
+        let matrix = suitecut_lanes::recording::Recording::read(&input).unwrap().matrix;
         let test = matrix.tests.iter().position(|test| test.id.ends_with(name)).unwrap();
         let covered = matrix.covered_by(test as u32).iter();
         covered.map(|&at| matrix.requirements[at as usize].describe(&matrix.texts)).collect()

@@ -1,37 +1,35 @@
 //! The commands of the GitHub Actions recipe, in the order in which its jobs run them.
 
-use serde_json::Value;
-
-use crate::support::repository;
-use crate::{NEW, Python, SHOP, SHOP_TESTS};
+use super::*;
 
 /// The recipe's one use of `command`, for a shard.
 fn from_recipe(command: &str, shard: u32) -> String {
-    let recipe = std::fs::read_to_string(repository().join("examples/github/tests.yml")).unwrap();
-    let arguments = recipe.split_once(&format!(" suitecut {command} ")).unwrap().1;
-    let arguments = arguments.split(['\n', '>']).next().unwrap();
-    let filled =
-        arguments.replace("$SHARD", &shard.to_string()).replace("$GITHUB_RUN_NUMBER", "41");
-    format!("{command} {filled}")
+    let recipe = support::repository().join("examples/github/tests.yml");
+    let recipe = std::fs::read_to_string(recipe).unwrap();
+    let arguments = recipe.split_once(&format!("run: suitecut {command} ")).unwrap().1;
+    let arguments = arguments.lines().next().unwrap();
+    format!("{command} {}", arguments.replace("$SHARD", &shard.to_string()))
 }
 
 #[test]
-fn the_night_s_shards_make_the_lane_that_a_pull_request_runs() {
-    let python = Python::new(NEW, SHOP, SHOP_TESTS);
-    for shard in [1, 2] {
-        let recorded = python.call(&from_recipe("record", shard)).expect(0).stdout;
-        assert_eq!(serde_json::from_str::<Value>(&recorded).unwrap()["failed"], 0);
-        let part = format!("part-{shard}.recording");
-        python.write(&format!("parts/{part}"), std::fs::read(python.path(&part)).unwrap());
-    }
-    python.call(&from_recipe("minimize", 1)).expect(0);
-    assert!(python.read("summary.md").contains("of 4 tests"));
-    let ran = [1, 2].map(|shard| python.runs(&from_recipe("run", shard))).concat();
-    assert!(
-        ["test_both", "test_cap"]
-            .iter()
-            .all(|kept| ran.iter().filter(|name| name == kept).count() == 1)
-    );
+fn a_pull_request_runs_what_the_night_s_recording_says_it_affects() {
+    let night = Python::new(NEW, SHOP, SHOP_TESTS);
+    let record = from_recipe("record", 1);
+    night.call(&record).expect(0);
+
+    let pull_request = Python::new(NEW, SHOP, SHOP_TESTS);
+    pull_request.edit("shop.py", "return -1", "return 0 - 1");
+    let run = || {
+        let mut ran = [1, 2].map(|shard| pull_request.runs(&from_recipe("run", shard))).concat();
+        ran.sort();
+        ran
+    };
+    assert_eq!(run(), ALL, "nothing is in the cache yet");
+    pull_request.copy_recording_of(&night);
+    assert_eq!(run(), ["test_both", "test_negative"]);
+
+    night.edit("shop.py", "return -1", "return 1");
+    night.call(&record).expect(1);
 }
 
 #[test]

@@ -141,31 +141,49 @@ fn an_installed_copy_counts_as_the_source_only_while_it_is_the_same() {
     python.call("record -- pytest").expect(0);
     assert!(python.covered_by("test_negative").contains("src/shop.py:5"));
     python.edit("src/shop.py", "100", "200");
-    assert!(python.call("record -- pytest").expect(2).stderr.contains("editable mode"));
+    assert!(python.call("record -- pytest").expect(0).stderr.contains("editable mode"));
+    assert!(python.call("minimize -- pytest").expect(2).stderr.contains("editable mode"));
 }
 
 #[test]
-fn an_old_python_without_coverage_gets_the_command_that_installs_it() {
+fn an_old_python_needs_no_coverage_py() {
     let python = Python::new(OLD, SHOP, SHOP_TESTS);
     python.write("hidden/coverage.py", "raise ImportError");
-    let refused = python.call("record -- env PYTHONPATH=hidden pytest").expect(2);
-    assert!(refused.stderr.contains(" -m pip install coverage"), "{}", refused.stderr);
+    Ran::of(python.suitecut("record -- pytest").env("PYTHONPATH", python.path("hidden"))).expect(0);
+    assert!(python.covered_by("test_negative").contains("shop.py:5"));
 }
 
 #[test]
-fn a_suite_that_does_not_run_to_its_end_is_not_recorded() {
-    let python = Python::new(NEW, SHOP, SHOP_TESTS);
-    for (more, quoted) in [
-        ("import missing", "No module named"),
-        ("def test_dies(): __import__('os')._exit(0)", "status 0"),
-    ] {
-        python.write("tests/test_more.py", more);
-        assert!(python.call("record -- pytest").expect(2).stderr.contains(quoted));
+fn a_python_child_counts_for_the_test_that_starts_it() {
+    let tests = "import subprocess, sys\n\
+        def test_child(): subprocess.check_call([sys.executable, '-c', 'import shop; shop.sign(-1)'])\n";
+    for version in [OLD, NEW] {
+        let python = Python::new(version, SHOP, tests);
+        python.call("record -- pytest").expect(0);
+        assert!(python.covered_by("test_child").contains("shop.py:5"), "{version}");
     }
-    python.call("record -- pytest -k nothing").expect(2);
-    python.call("record -- pytest --collect-only").expect(2);
-    assert!(python.call("record -- echo pytest").expect(2).stderr.contains("did not load"));
-    assert!(!python.path(".suitecut/recording").exists());
+}
+
+#[test]
+fn a_recording_holds_no_value_of_a_variable() {
+    let tests = "import os, shop\ndef test_reads(): assert shop.sign(len(os.environ['SHOP_WORD']))\n\
+        def test_other(): shop.sign(1)\n";
+    let python = Python::new(NEW, SHOP, tests);
+    let call = |arguments, word| {
+        python.write(".pytest_cache/ran", "");
+        let mut command = python.suitecut(arguments);
+        Ran::of(command.env("SHOP_WORD", word).env("SHOP_UNREAD", "never-read-value")).expect(0)
+    };
+    call("minimize --no-wall-time -- pytest", "a-private-value");
+    let holds = |file: &str, text: &str| {
+        String::from_utf8_lossy(&std::fs::read(python.path(file)).unwrap()).contains(text)
+    };
+    assert!(holds(".suitecut/recording", "SHOP_WORD"), "names are stored as plain text");
+    for file in [".suitecut/recording", "suitecut.json"] {
+        assert!(!holds(file, "a-private-value") && !holds(file, "never-read-value"), "{file}");
+    }
+    call("run --only affected -- pytest", "another-value");
+    assert_eq!(python.ran(), ["test_reads"]);
 }
 
 #[test]
@@ -189,5 +207,8 @@ fn shards_from_separate_checkouts_merge_into_one_lane() {
     merged.write("suitecut.toml", "cost = 'count'");
     merged.call("minimize parts --out suitecut.json").expect(0);
     merged.call("check suitecut.json parts").expect(0);
-    assert_eq!(merged.runs("run -- pytest"), ["test_both", "test_cap"]);
+    assert_eq!(merged.runs("run --only lane -- pytest"), ["test_both", "test_cap"]);
+    merged.edit("shop.py", "return -1", "return 0 - 1");
+    let affected = merged.runs("run --only affected --recording parts -- pytest");
+    assert_eq!(affected, ["test_both", "test_negative"]);
 }

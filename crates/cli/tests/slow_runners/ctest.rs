@@ -1,5 +1,5 @@
 use crate::support::{Project, Ran};
-use crate::{dropped, sample, suitecut, tool};
+use crate::{assert_nothing_is_affected, dropped, sample, suitecut, tool};
 
 const REDUNDANT: [&str; 2] = ["large", "small.(c++)"];
 
@@ -27,12 +27,16 @@ fn a_plain_build_gets_an_instrumented_twin() {
     assert_eq!(std::fs::read(project.path("build/tests/check")).unwrap(), program);
 
     let lane = ["negative", "prepares", "sets_up", "skips", "small_c and large"];
-    assert_eq!(started(&suitecut(&project, "run -- ctest --test-dir build", 0)), lane);
+    assert_eq!(started(&suitecut(&project, "run --only lane -- ctest --test-dir build", 0)), lane);
     project.write("build/theirs.txt", "skips\n");
-    let ran = suitecut(&project, "run -- ctest --test-dir build --exclude-from-file theirs.txt", 0);
+    let ran = suitecut(
+        &project,
+        "run --only lane -- ctest --test-dir build --exclude-from-file theirs.txt",
+        0,
+    );
     assert_eq!(started(&ran), ["negative", "prepares", "sets_up", "small_c and large"]);
     // A stand-in that the user leaves out brings a test back.
-    let ran = suitecut(&project, "run -- ctest --test-dir build -E and", 0);
+    let ran = suitecut(&project, "run --only lane -- ctest --test-dir build -E and", 0);
     assert!(started(&ran).contains(&"large"));
 
     project.edit(
@@ -41,12 +45,13 @@ fn a_plain_build_gets_an_instrumented_twin() {
         "check 200 21)\nadd_test(NAME added COMMAND check 1 0)",
     );
     tool(&project, "cmake --build build");
-    let ran = suitecut(&project, "run -- ctest --test-dir build", 8);
+    let ran = suitecut(&project, "run --only lane -- ctest --test-dir build", 8);
     let changed = ["added", "large", "small.(c++)"].map(|name| started(&ran).contains(&name));
     assert_eq!(changed, [true, true, false]);
     project.edit("tests/check.c", "return 1;", "return 2;");
     assert!(
-        started(&suitecut(&project, "run -- ctest --test-dir build", 8)).contains(&"small.(c++)")
+        started(&suitecut(&project, "run --only lane -- ctest --test-dir build", 8))
+            .contains(&"small.(c++)")
     );
 }
 
@@ -62,7 +67,7 @@ fn the_lane_keeps_gcovs_lines_and_branches() {
         run();
         tool(&project, &format!("gcov --branch-probabilities --no-output {counters}")).stdout
     };
-    let lane = coverage_of(&|| suitecut(&project, "run -- ctest --test-dir build", 0));
+    let lane = coverage_of(&|| suitecut(&project, "run --only lane -- ctest --test-dir build", 0));
     assert!(lane.contains("Taken at least once:100.00%"), "{lane}");
     assert_eq!(lane, coverage_of(&|| tool(&project, "ctest --test-dir build")));
 
@@ -78,7 +83,10 @@ fn a_preset_names_the_build_folder() {
     project.write("CMakePresets.json", presets);
     suitecut(&project, "minimize --cost count -- ctest --preset dev", 0);
     assert_eq!(dropped(&project), REDUNDANT);
-    assert!(!started(&suitecut(&project, "run -- ctest --preset dev", 0)).contains(&"large"));
+    assert!(
+        !started(&suitecut(&project, "run --only lane -- ctest --preset dev", 0))
+            .contains(&"large")
+    );
 }
 
 #[test]
@@ -92,4 +100,17 @@ fn programs_in_the_source_folder_are_never_built_over() {
     let refusal = suitecut(&project, "minimize -- ctest --test-dir build", 2).stderr;
     assert!(refusal.contains("bin/check: a second build"), "{refusal}");
     assert_eq!(std::fs::read(project.path("bin/check")).unwrap(), program);
+}
+
+#[test]
+fn a_recording_selects_the_tests_that_reach_a_changed_file() {
+    let project = built("");
+    // Skipped tests and fixtures would always run.
+    let command = "ctest --test-dir build -R large";
+    suitecut(&project, &format!("record -- {command}"), 0);
+    assert_nothing_is_affected(&project, command);
+    project.edit("src/prices.c", "cents / 10", "cents / 5");
+    tool(&project, "cmake --build build");
+    let ran = suitecut(&project, &format!("run --only affected -- {command}"), 8);
+    assert!(started(&ran).contains(&"large") && ran.stderr.contains("src/prices.c"), "{ran:?}");
 }

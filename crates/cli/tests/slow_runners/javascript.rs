@@ -27,16 +27,24 @@ fn vitest_runs_a_lane_of_files_with_the_same_coverage() {
     let project = project_for("vitest");
     suitecut(&project, "minimize -- npx vitest run", 0);
     assert_eq!(dropped(&project), ["test/small.test.js"]);
-    assert!(suitecut(&project, "run -- npx vitest run", 0).stdout.contains("Test Files  2 passed"));
+    assert!(
+        suitecut(&project, "run --only lane -- npx vitest run", 0)
+            .stdout
+            .contains("Test Files  2 passed")
+    );
 
     let measuring = "npx vitest run --coverage.enabled --coverage.reporter=json-summary";
-    suitecut(&project, &format!("run -- {measuring}"), 0);
+    suitecut(&project, &format!("run --only lane -- {measuring}"), 0);
     let lane = totals(&project);
     tool(&project, measuring);
     assert_eq!(lane, totals(&project));
 
     project.edit("test/small.test.js", "toBe(0)", "toBe(1)");
-    assert!(suitecut(&project, "run -- npx vitest run", 1).stdout.contains("1 failed | 2 passed"));
+    assert!(
+        suitecut(&project, "run --only lane -- npx vitest run", 1)
+            .stdout
+            .contains("1 failed | 2 passed")
+    );
 }
 
 #[test]
@@ -53,11 +61,11 @@ fn jest_runs_a_lane_of_files_with_the_same_coverage() {
 
     suitecut(&project, "minimize -- npx jest --runTestsByPath", 0);
     assert_eq!(dropped(&project), ["test/small.test.js"]);
-    let ran = suitecut(&project, "run -- npx jest --runTestsByPath", 0);
+    let ran = suitecut(&project, "run --only lane -- npx jest --runTestsByPath", 0);
     assert!(ran.stderr.contains("Test Suites: 2 passed, 2 total"));
 
     let measuring = "npx jest --coverageReporters=json-summary --coverage";
-    suitecut(&project, &format!("run -- {measuring} --runTestsByPath"), 0);
+    suitecut(&project, &format!("run --only lane -- {measuring} --runTestsByPath"), 0);
     let lane = totals(&project);
     tool(&project, measuring);
     assert_eq!(lane, totals(&project));

@@ -49,7 +49,9 @@ fn llvm_cov_reports_the_same_totals_for_generic_code() {
     let binary = env!("CARGO_BIN_EXE_suitecut");
     tool(
         &project,
-        &format!("LLVM_PROFILE_FILE=lane/%p.profraw '{binary}' run -- cargo test --test all"),
+        &format!(
+            "LLVM_PROFILE_FILE=lane/%p.profraw '{binary}' run --only lane -- cargo test --test all"
+        ),
     );
     let (full, lane) = (summary(&project, "full"), summary(&project, "lane"));
     assert_eq!(full["regions"]["percent"], 100);

@@ -35,6 +35,15 @@ fn suitecut(project: &Project, arguments: &str, status: i32) -> Ran {
     with_tools(project.command(arguments), status)
 }
 
+/// After a recording of `command`, checks that nothing is affected, and that `run` then passes.
+#[track_caller]
+fn assert_nothing_is_affected(project: &Project, command: &str) {
+    for options in ["", "--only affected"] {
+        let stderr = suitecut(project, &format!("run {options} -- {command}"), 0).stderr;
+        assert!(stderr.contains("nothing to run"), "{stderr}");
+    }
+}
+
 /// Runs another tool, which must succeed.
 #[track_caller]
 fn tool(project: &Project, line: &str) -> Ran {
