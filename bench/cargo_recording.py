@@ -115,7 +115,7 @@ def measure(name: str) -> list[object]:
     with tempfile.TemporaryDirectory() as folder:
         crate = fetch(name, Path(folder).resolve())
         lane = timed([SUITECUT, "minimize", "--json", "--", *TEST], cwd=crate).json()
-        run_lane: Command = [SUITECUT, "run", "--", *TEST]
+        run_lane: Command = [SUITECUT, "run", "--only", "lane", "--", *TEST]
         binaries = instrumented_binaries(crate)
         of_suite = covered_regions(crate, TEST, binaries)
         of_lane = covered_regions(crate, run_lane, binaries)

@@ -141,8 +141,8 @@ def beside_pytest(folder: Path) -> None:
         return [f"`{name}`", seconds, round(peak_megabytes(line, cwd=folder)), seconds / plain]
 
     commands = {"pytest": pytest} | {
-        f"{name} -- pytest": [SUITECUT, name, "--", *pytest]
-        for name in ("record", "minimize", "run")
+        f"{name} -- pytest": [SUITECUT, *name.split(), "--", *pytest]
+        for name in ("record", "minimize", "run", "run --only lane")
     }
     header = ["Command", "Seconds", "Peak, MB", "Beside pytest"]
     print_table(header, (row(name, line) for name, line in commands.items()))

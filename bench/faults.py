@@ -6,20 +6,21 @@ known    the faults of five C programs, on which the method was chosen
 mutants  mutants of a Python project that played no part in choosing it
 """
 
-import gzip
 import json
 import random
 import shutil
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from contextlib import closing
 from pathlib import Path
 
 from measure import SUITECUT, Command, data_folder, print_table, timed
-from recording import FOLDER, MUTANT_SECONDS, PROJECTS, PYTEST, mutants, mutated, prepared
+from mutants import mutants, mutated
+from recording import FOLDER, MUTANT_SECONDS, PROJECTS, PYTEST, prepared
 
 PROJECT = "pyflakes"
 MUTANTS = 200
@@ -89,6 +90,20 @@ def failing(folder: Path, *arguments: str) -> set[str] | None:
     return tests if ran.returncode == 0 or (ran.returncode == 1 and tests) else None
 
 
+def arcs(folder: Path, tests: list[str]) -> Coverage:
+    """Each test's steps from line to line, by coverage.py: only suitecut can read a recording."""
+    options = [f"--cov={PROJECTS[PROJECT].source}", "--cov-branch", "--cov-context=test"]
+    timed([*PYTEST, *options, "--cov-report="], cwd=folder)
+    query = """SELECT context, path, fromno, tono FROM arc
+        JOIN context ON context.id = context_id JOIN file ON file.id = file_id"""
+    coverage: Coverage = {test: [] for test in tests}
+    with closing(sqlite3.connect(folder / ".coverage")) as database:
+        for context, path, start, end in database.execute(query):
+            if context and not {"test", "tests"} & set(Path(path).parts):
+                coverage[context.rpartition("|")[0]].append((path, start, end))
+    return coverage
+
+
 def of_mutants() -> Iterator[Sequence[object]]:
     # Kept between runs, because finding each mutant's killers takes minutes.
     source, store = FOLDER / f"{PROJECT}.recording", FOLDER / f"{PROJECT}-killers.json"
@@ -104,12 +119,8 @@ def of_mutants() -> Iterator[Sequence[object]]:
             with mutated(*mutant):
                 killers.append(sorted(failing(folder) or []))
             store.write_text(json.dumps(killers))
-    coverage: Coverage = {}
-    for test in json.loads(gzip.decompress(source.read_bytes()))["tests"]:
-        ends = list(accumulate(test["covers"]))
-        coverage[test["id"]] = [
-            n for run in zip(ends[::2], ends[1::2], strict=True) for n in range(*run)
-        ]
+        lane = timed([SUITECUT, "minimize", source, "--json"]).json()
+        coverage = arcs(folder, sorted(lane["kept"] + lane["dropped"]))
     yield [PROJECT, *misses(source, coverage, [set(tests) for tests in killers if tests])]
 
 

@@ -16,10 +16,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from measure import ROOT, SUITECUT, Command, print_table, timed
-from mutants import mutants, mutated
-
-# What faults.py imports from here.
-__all__ = ["FOLDER", "MUTANT_SECONDS", "PROJECTS", "PYTEST", "mutants", "mutated", "prepared"]
 
 FOLDER = (ROOT / ".tools" / "recording").resolve()
 PYTHON = FOLDER / "venv" / "bin" / "python"
@@ -93,7 +89,7 @@ def speed(names: list[str]) -> None:
             "--cov-report=",
         ]
         plain = timed(PYTEST, cwd=folder, check=False).seconds
-        ours = timed([SUITECUT, "record", "--", *PYTEST], cwd=folder).seconds
+        ours = timed([SUITECUT, "record", "--", *PYTEST], cwd=folder, check=False).seconds
         theirs = timed([*PYTEST, *cov], cwd=folder, check=False).seconds
         ratios.append(theirs / ours)
         return [name, plain, ours, theirs, f"{(ours - plain) / (theirs - plain):.0%}", ratios[-1]]
@@ -125,7 +121,7 @@ def lanes(names: list[str]) -> None:
         lane = timed([SUITECUT, "minimize", "--json", "--", *PYTEST], cwd=folder).json()
         wall = lane["verification"]["wall_time"]
         whole = coverage(name, [])
-        lost = sorted(whole - coverage(name, [SUITECUT, "run", "--"]))
+        lost = sorted(whole - coverage(name, [SUITECUT, "run", "--only", "lane", "--"]))
         rebuild: Command = [SUITECUT, "minimize", "--json", "--no-wall-time", "--", *PYTEST]
         moved = set(lane["kept"]) ^ set(timed(rebuild, cwd=folder).json()["kept"])
         return [
