@@ -1,15 +1,24 @@
 //! Coverage, recordings and lanes.
 
+use std::path::Path;
 use std::time::Duration;
 
 use suitecut_files::{Input, Result};
-use suitecut_select::check::{Selection, check};
-use suitecut_select::lane::{self, Lane, Part, Request};
+use suitecut_lanes::lane::check::{Selection, check};
+use suitecut_lanes::lane::{Basis, Lane};
+use suitecut_lanes::recording;
+use suitecut_select::matrix::Matrix;
 use suitecut_select::read::{Hints, read};
 use suitecut_select::{Algorithm, Options, write};
 
+const ROOT: &str = "/project";
+
+fn coverage(inputs: &[Input]) -> Result<Matrix> {
+    read(inputs, Hints { more_formats: &[recording::FORMAT], ..Hints::default() })
+}
+
 pub fn minimize(inputs: &[Input], variant: usize) -> Result<()> {
-    let matrix = read(inputs, Hints::default())?;
+    let matrix = coverage(inputs)?;
     let mut options = Options::default();
     options.search.time_limit = Duration::from_millis(20);
     options.algorithm = Algorithm::ALL.get(variant % 11).copied().unwrap_or_default();
@@ -25,21 +34,17 @@ pub fn minimize(inputs: &[Input], variant: usize) -> Result<()> {
         write::explain(&matrix, &plan, &test.id).expect("the test is in the matrix");
     }
 
-    let saved = Input::from_bytes("suitecut.json", lane::text(&matrix, &plan));
-    Lane::read(&saved, str::to_owned).expect("a lane reads back");
+    let saved = Input::from_bytes("suitecut.json", Basis::default().text(&matrix, &plan));
+    Lane::read(&saved, Path::new(ROOT)).expect("a lane reads back");
     let findings = check(&Selection::read(&saved).expect("a lane reads back"), &matrix)?;
     assert!(options.budget.is_some() || !findings.is_stale(), "a new lane is stale");
     Ok(())
 }
 
-/// Uses a lane as `run` does, then checks it against `inputs`.
+/// Uses a lane as a rebuild does, then checks it against `inputs`.
 pub fn lane(saved: &Input, inputs: &[Input]) -> Result<()> {
-    let lane = Lane::read(saved, str::to_owned)?;
-    let mut matrix = read(inputs, Hints::default())?;
+    let lane = Lane::read(saved, Path::new(ROOT))?;
+    let mut matrix = coverage(inputs)?;
     lane.lend_durations(&mut matrix);
-    let present: Vec<_> = matrix.tests.iter().map(|test| (&*test.id, test.fingerprint)).collect();
-    let half = Part::shard("1/2").ok();
-    let choices = lane.choose(&present, &Request { may_drop: None, rotate: half, shard: half });
-    assert_eq!(choices.len(), present.len());
     check(&Selection::read(saved)?, &matrix).map(drop)
 }
