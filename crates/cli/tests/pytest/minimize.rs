@@ -69,6 +69,23 @@ def test_uses_server(server): shop.sign(0)
     }
 }
 
+#[test]
+fn a_test_in_which_an_unmeasured_child_ends_is_kept() {
+    let tests = "\
+import subprocess, pytest, shop
+
+@pytest.fixture(scope='module')
+def server():
+    with subprocess.Popen(['cat'], stdin=subprocess.PIPE) as child:
+        yield child
+
+def test_starts_server(server): shop.sign(0)
+def test_last(): shop.sign(0)
+";
+    let lane = Python::new(NEW, SHOP, tests).lane("");
+    assert_eq!(names(&lane["kept_by_rule"]["child_process"]), ["test_last", "test_starts_server"]);
+}
+
 const STATEFUL: &str = "\
 SETTINGS = {}
 CACHE = {}
