@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Pythons that the pytest tests run on, into .tools/python/VERSION.
-# Each records differently: 3.8 through coverage.py, 3.13 and 3.14 through the two generations of
+# Each records differently: 3.8 through sys.settrace, 3.13 and 3.14 through the two generations of
 # sys.monitoring.
 set -euo pipefail
 
@@ -38,5 +38,5 @@ environment() {
 mkdir -p "$tools"
 environment 3.8 "${packages[@]}" gevent
 environment 3.13 "${packages[@]}" uv django gevent hypothesis jinja2 pytest-bdd pytest-django \
-    pytest-rerunfailures
+    pytest-rerunfailures python-dotenv pyyaml sqlalchemy
 environment 3.14 "${packages[@]}"

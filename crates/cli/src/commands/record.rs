@@ -94,7 +94,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             }
             output::write_file(&path, |out| recorded.recording.write(out))?;
             let json = Json::new(&recorded, &path);
-            args.output.print(&json, || json.summary(args.shard))?;
+            args.output.print(&json, || json.summary(args))?;
             Ok(if recorded.failure.is_some() { CHECK_FAILED.into() } else { ExitCode::SUCCESS })
         })
     })
@@ -151,13 +151,12 @@ impl Json {
         }
     }
 
-    fn summary(&self, shard: Option<Shard>) -> String {
+    fn summary(&self, args: &Args) -> String {
         let Self { recording, failed, skipped, .. } = self;
         let (tests, requirements) =
             (counted(self.tests, "test"), counted(self.requirements, "requirement"));
-        let ran =
-            (self.ran < self.tests).then(|| format!(" {} of them had to run.", grouped(self.ran)));
-        let next = match shard {
+        let ran = args.update.then(|| format!(" {} of them had to run.", grouped(self.ran)));
+        let next = match args.shard {
             Some(_) => "gather every shard's file in a folder, and name it with --recording",
             None => {
                 "after a change, `suitecut run -- TEST COMMAND` runs the tests that it can affect"

@@ -6,7 +6,9 @@ use super::reason::Reason;
 use super::spread::{Depth, Spread};
 use crate::recording::FileIndex;
 use crate::runners::{Unit, Units};
-use crate::source::{Difference, Kind, Name, Outline, Owner, Purpose, Scope, has_parser};
+use crate::source::{
+    Difference, Kind, Name, Outline, Owner, Purpose, Scope, Statement, has_parser,
+};
 
 /// A recorded file as it is in another version.
 pub(super) struct Edit {
@@ -48,6 +50,13 @@ impl Spread<'_, '_> {
         }
         self.files_to_compile.insert(file);
         let old = &self.program.evidence.body(file).outline;
+        match difference {
+            Difference::Removed(at) | Difference::Moved(at) => {
+                self.add_import(file, old.at(at), matches!(difference, Difference::Removed(_)))
+            }
+            Difference::Inserted { new, .. } => self.add_import(file, edit.outline.at(new), false),
+            _ => {}
+        }
         let declaration = match difference {
             Difference::Removed(at) => Some((old.at(at), old.at(at).parent)),
             Difference::Inserted { new, parent, .. } => Some((edit.outline.at(new), parent)),
@@ -90,6 +99,27 @@ impl Spread<'_, '_> {
         self.add_units(&body.loaders);
     }
 
+    /// What an import that comes, goes or moves does to other files.
+    fn add_import(&mut self, file: FileIndex, statement: &Statement, is_removed: bool) {
+        let (program, Some(import)) = (self.program, &statement.import) else { return };
+        if statement.scope != Scope::Function
+            && !program.modules.find_with_packages(&import.path()).is_empty()
+        {
+            // A circle of imports may fail only in a child process, which enters it elsewhere.
+            self.add_units(&program.evidence.body(file).loaders);
+        }
+        // `xml.dom.minidom` works everywhere, once any file has imported it.
+        let path = import.path();
+        let mut parts = path.rsplit('.').map(Name::of);
+        if let (Some(name), Some(package), true) =
+            (parts.next(), parts.next(), is_removed && import.member.is_none())
+        {
+            let members =
+                program.uses(name).filter(|(_, used)| used.owner == Owner::Named(package));
+            members.for_each(|(place, _)| self.add_statement(place, Depth::Identity));
+        }
+    }
+
     /// A module that is imported only for its effects now has them in another order.
     fn add_moved(&mut self, place: Place) {
         let program = self.program;
@@ -105,6 +135,15 @@ impl Spread<'_, '_> {
             .flat_map(|import| Vec::from_iter(program.modules.find(&import.path())))
         {
             self.add_effects_of_file(module);
+        }
+        // In a circle of imports, the other file now finds more or less of this one.
+        let moved = program.at(place).import.iter();
+        for module in moved.flat_map(|import| program.modules.find_with_packages(&import.path())) {
+            if module != place.0 && program.importers(place.0).any(|(file, _)| file == module) {
+                let top = program.outline(Version::Recorded, module).indexed();
+                top.filter(|(_, each)| each.scope == Scope::File && each.kind == Kind::Plain)
+                    .for_each(|(at, _)| self.add_statement((module, at), Depth::Identity));
+            }
         }
     }
 

@@ -4,7 +4,9 @@
 use super::program::{Place, Version};
 use super::spread::{Depth, Spread};
 use crate::recording::FileIndex;
-use crate::source::{Action, Kind, Name, Owner, Purpose, Role, Scope, Verb, stem, wildcard};
+use crate::source::{
+    Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, Verb, stem, wildcard,
+};
 
 /// Imports that lead on further than this go round in a circle.
 const MAX_HOPS: u32 = 16;
@@ -23,6 +25,14 @@ enum Target {
 
 /// A target, and the members that follow it.
 type Found<'n> = (Target, &'n [Name]);
+
+/// `Base = declarative_base()`
+fn is_named_as_class(variable: &Statement) -> bool {
+    variable
+        .binds
+        .iter()
+        .any(|name| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase))
+}
 
 impl Spread<'_, '_> {
     /// What `path`, as written in `file`, may stand for. Nothing, if it is built in.
@@ -136,7 +146,7 @@ impl Spread<'_, '_> {
         let statement = self.program.outline(version, file).at(at);
         for Action { verb, path } in &statement.actions {
             match verb {
-                Verb::Aliases => {}
+                Verb::Aliases | Verb::DerivesFrom => {}
                 Verb::AltersMember => {
                     let uses = self.program.uses(path[0]).filter(|(_, used)| {
                         used.owner != Owner::File && used.role != Role::Defines
@@ -193,11 +203,22 @@ impl Spread<'_, '_> {
         };
         let outline = self.program.outline(version, file);
         match (verb, definition.kind, rest.last()) {
+            // As an ORM's `Index("name", User.name)` does.
+            (Verb::Passes, Kind::Class, _)
+                if actor.scope == Scope::File && self.has_library_base(version, defined, 0) =>
+            {
+                self.alter(version, defined, false)
+            }
+            (Verb::Passes, Kind::Plain, Some(_)) if is_named_as_class(definition) => {
+                self.alter(version, defined, false)
+            }
             (Verb::Passes, Kind::Function, _) | (Verb::Passes, _, Some(_)) => {}
             (Verb::Passes, Kind::Class, _)
                 if !actor.binds.is_empty() || actor.scope != Scope::File => {}
-            (Verb::Passes, ..) if definition.purpose == Purpose::Constant => {}
-            (Verb::Alters | Verb::Passes, ..) => self.alter(version, defined, 0),
+            (Verb::Alters | Verb::Passes, ..) => self.alter(version, defined, false),
+            // A class makes a new object, of which it is no part.
+            (Verb::AltersPartOf, Kind::Class, Some(_)) => {}
+            (Verb::AltersPartOf, ..) => self.alter(version, defined, true),
             (Verb::Extends, ..) => self.extend(version, defined, called, 0),
             (_, Kind::Function, None) => {
                 called.extend(outline.inside(Some(at)).map(|inner| (file, inner)))
@@ -212,7 +233,7 @@ impl Spread<'_, '_> {
                 let is_method =
                     kind == Kind::Plain && method.is_some() && actor.scope != Scope::Function;
                 if verb == Verb::CallsForEffect || is_method {
-                    self.alter(version, defined, 0);
+                    self.alter(version, defined, false);
                 }
             }
         }
@@ -240,20 +261,57 @@ impl Spread<'_, '_> {
             .collect()
     }
 
-    /// The object that is defined at `defined` has other contents.
-    fn alter(&mut self, version: Version, (file, at): Place, hops: u32) {
-        let definition = self.program.outline(version, file).at(at);
+    /// The object that is defined at `defined` has other contents, and so has what it is part of.
+    /// If the change is `to_a_part` of it, that may be any object that it was made of.
+    fn alter(&mut self, version: Version, defined @ (file, at): Place, to_a_part: bool) {
+        let outline = self.program.outline(version, file);
+        let definition = outline.at(at);
+        if definition.purpose == Purpose::Constant
+            || !self.altered.insert((version, defined, to_a_part))
+        {
+            return;
+        }
         definition
             .binds
             .iter()
-            .for_each(|name| self.add_name(file, Name::of(name), Depth::Members));
-        for alias in
-            definition.actions.iter().filter(|each| each.verb == Verb::Aliases && hops < MAX_HOPS)
+            .for_each(|name| self.add_name(file, Name::of(name), Depth::Identity));
+        let is_function = definition.kind == Kind::Function;
+        for origin in definition
+            .actions
+            .iter()
+            .filter(|each| matches!(each.verb, Verb::Aliases | Verb::DerivesFrom))
         {
-            for (target, _) in self.resolve(version, file, &alias.path, 0) {
+            for (target, rest) in self.resolve(version, file, &origin.path, 0) {
                 match target {
-                    Target::Definition(original) => self.alter(version, original, hops + 1),
-                    _ => self.is_everything = true,
+                    Target::Definition(whole) => {
+                        let is_made = origin.verb == Verb::DerivesFrom
+                            && !rest.is_empty()
+                            && self.program.outline(version, whole.0).at(whole.1).kind
+                                == Kind::Class;
+                        if !is_made {
+                            self.alter(version, whole, true);
+                        }
+                    }
+                    _ => self.is_everything |= origin.verb == Verb::Aliases,
+                }
+            }
+        }
+        // What a function gives may be any variable that it reads.
+        let parts = if is_function {
+            outline.inside(Some(at))
+        } else {
+            at..at + u32::from(to_a_part && definition.kind == Kind::Plain)
+        };
+        let used = parts.flat_map(|inner| &outline.at(inner).uses).filter(|used| {
+            used.owner == Owner::File
+                && (used.role == Role::Reads || (is_function && used.role == Role::Qualifies))
+        });
+        for used in used {
+            for (target, _) in self.resolve(version, file, &[used.name], 0) {
+                if let Target::Definition(part) = target
+                    && self.program.outline(version, part.0).at(part.1).kind != Kind::Function
+                {
+                    self.alter(version, part, false);
                 }
             }
         }

@@ -3,6 +3,8 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexSet;
+
 use super::program::{Place, Version};
 use super::spread::{Depth, Spread};
 use crate::recording::{FileIndex, SetUp};
@@ -121,18 +123,6 @@ impl<'p, 'a> Spread<'p, 'a> {
         match member.binds.first().filter(|name| self.is_found_only_by_name(class, member, name)) {
             Some(name) => {
                 let holders = self.holders_of(class);
-                // A library's base class may compute the name: `"visit_" + kind`.
-                let mut known = prefixes(name).filter(|prefix| prefix.len() > 2);
-                let has_prefix =
-                    known.any(|prefix| self.program.evidence.is_known_to_libraries(prefix));
-                if has_prefix
-                    && (holders.is_everything
-                        || holders
-                            .definitions()
-                            .any(|place| self.has_library_base(Version::Recorded, place, 0)))
-                {
-                    return self.add_statement(class, Depth::Members);
-                }
                 self.add_member_users(name, &holders);
                 self.add_readers_within(&Read::Members, &holders);
                 // Whoever called a method of that name may now get this one.
@@ -158,11 +148,33 @@ impl<'p, 'a> Spread<'p, 'a> {
                 .is_some_and(|at| program.at((place.0, at)).purpose == Purpose::Interface);
             used.role == Role::Defines && (is_of_interface || other.is_decorated)
         };
+        let is_known = |name: &str| program.evidence.is_known_to_libraries(name);
+        // A library's base class may compute the name: `"visit_" + kind`.
+        let may_be_computed = || {
+            prefixes(name).any(|prefix| prefix.len() > 2 && is_known(prefix))
+                && self.is_mixed_with_library(class)
+        };
         (member.kind, member.purpose, member.is_decorated) == (Kind::Function, Purpose::None, false)
-            && !program.evidence.is_known_to_libraries(name)
+            && !is_known(name)
+            && !may_be_computed()
             && !program.uses(Name::of(name)).any(is_required)
             // A metaclass or a decorator of the project's may look through its members.
             && program.loads(class).iter().all(|&unit| !program.evidence.has_run_code(unit))
+    }
+
+    /// Whether `class`, or a class that may inherit from it, inherits from a class of a library.
+    fn is_mixed_with_library(&self, class: Place) -> bool {
+        let (program, mut family) = (self.program, IndexSet::from([class]));
+        let mut next = 0;
+        while let Some(&place) = family.get_index(next) {
+            let uses = program.at(place).binds.iter().flat_map(|name| program.uses(Name::of(name)));
+            family.extend(
+                uses.filter(|(_, used)| matches!(used.role, Role::Extends | Role::Imports))
+                    .map(|each| each.0),
+            );
+            next += 1;
+        }
+        family.into_iter().any(|place| self.has_library_base(Version::Recorded, place, 0))
     }
 
     /// Those among `holders` who use a member called `name`, or one whose name they compute.
@@ -254,7 +266,8 @@ impl<'p, 'a> Spread<'p, 'a> {
         let mut makers = inside.into_iter().fold(setters, |all, place| all | program.ran(place));
         makers.remove_range(..tests);
         makers.remove(own_unit);
-        if !(makers.is_empty() && at_import.is_empty()) && !readers.is_subset(&self.units) {
+        let is_made = !makers.is_empty() || !at_import.is_empty();
+        if is_made && !readers.is_subset(&self.units) {
             let mut shared = self.nested();
             shared.add_units(&makers);
             at_import.into_iter().for_each(|place| shared.add_statement(place, Depth::Members));

@@ -237,6 +237,8 @@ impl<'a> Program<'a> {
             let path = self.names[file as usize];
             let own = Name::of(stem(path));
             let mut module = AsModule { aliases: vec![own], ..AsModule::default() };
+            // `request.module`
+            module.aliases.extend((!self.tests_of(file).is_empty()).then(|| Name::of("module")));
             for (importer, at) in self.importers(file) {
                 let statement = self.at((importer, at));
                 let Some(import) =

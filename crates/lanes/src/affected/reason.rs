@@ -108,7 +108,7 @@ impl fmt::Display for Reason {
             Self::Lane => f.write_str("the lane keeps it"),
             Self::Edited => f.write_str("its own code or inputs have changed"),
             Self::Unjudged => {
-                f.write_str("the lane cannot tell whether it has changed; make the lane again")
+                f.write_str("the lane cannot tell whether it has changed; if it is from an earlier release, make it again")
             }
             Self::StandIn => {
                 f.write_str("a test that stands in for it is gone, changed or not passing")

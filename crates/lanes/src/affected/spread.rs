@@ -47,6 +47,7 @@ pub(super) struct Spread<'p, 'a> {
     definitions: HashMap<Place, Depth>,
     names: HashMap<(FileIndex, Name), Depth>,
     pub followed: foldhash::HashSet<(Version, Place)>,
+    pub altered: foldhash::HashSet<(Version, Place, bool)>,
     work: Vec<Work>,
 }
 
@@ -63,7 +64,7 @@ impl<'p, 'a> Spread<'p, 'a> {
     pub fn new(program: &'p Program<'a>) -> Self {
         let (units, is_everything, files_to_import, files_to_compile, annotated, is_nested) =
             Default::default();
-        let (holders, definitions, names, followed, work) = Default::default();
+        let (holders, definitions, names, followed, altered, work) = Default::default();
         Self {
             program,
             units,
@@ -76,6 +77,7 @@ impl<'p, 'a> Spread<'p, 'a> {
             definitions,
             names,
             followed,
+            altered,
             work,
         }
     }
@@ -125,10 +127,6 @@ impl<'p, 'a> Spread<'p, 'a> {
         }
     }
 
-    pub fn definitions(&self) -> impl Iterator<Item = Place> {
-        self.definitions.keys().copied()
-    }
-
     pub fn has_definition(&self, place: Place) -> bool {
         self.is_everything || self.definitions.contains_key(&place)
     }
@@ -145,6 +143,11 @@ impl<'p, 'a> Spread<'p, 'a> {
             Some(SetUp::Session) => self.is_everything = true,
             Some(SetUp::Shared(users)) => self.add_units(users),
             Some(&SetUp::Load(file, line)) => {
+                self.is_everything |= self
+                    .program
+                    .evidence
+                    .readers(&Read::Process)
+                    .is_some_and(|all| all.contains(unit));
                 for at in self.program.evidence.body(file).outline.loaded_at(line) {
                     let is_class = self.program.at((file, at)).kind == Kind::Class;
                     self.add_definition(
@@ -323,6 +326,15 @@ impl<'p, 'a> Spread<'p, 'a> {
             .for_each(|importer| self.add_name(importer.0, name, depth));
         if let Some(tests) = program.tests_named(file, name) {
             self.add_units(tests);
+        }
+        // A plugin may read a variable of the file that a test is in.
+        if binders.clone().any(|each| {
+            each.kind == Kind::Plain
+                && each.binds.iter().any(|name| {
+                    program.evidence.is_known_to_libraries(name) && !name.starts_with("__")
+                })
+        }) {
+            self.add_units(&program.tests_of(file).iter().collect());
         }
         self.add_readers(&Read::Word(name));
 

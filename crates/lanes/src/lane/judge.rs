@@ -10,6 +10,9 @@ use crate::runners::{Listed, Listing};
 use crate::selection::{Choice, Needs, Reasons};
 use crate::source::Checkout;
 
+/// Where the lane has a test, and why that entry may no longer hold.
+type Known<'a> = Option<(usize, Option<&'a Arc<Reason>>)>;
+
 impl Lane {
     /// For each test of the lane, whether a file that it reads has changed.
     fn has_other_data(&self, inputs: &OwnInputs, checkout: &Checkout) -> Vec<bool> {
@@ -66,7 +69,7 @@ impl Lane {
         let is_whole =
             self.tests.values().zip(&can_stand_in).all(|(entry, &can)| can || !entry.kept);
 
-        let reason = |(test, known): (&Listed, Option<(usize, Option<&Arc<Reason>>)>)| {
+        let reason = |(test, known): (&Listed, Known)| {
             let Some((at, doubt)) = known else { return Some(new.clone()) };
             let entry = &self.tests[at];
             let is_supported = entry

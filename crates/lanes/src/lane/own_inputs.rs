@@ -215,9 +215,10 @@ impl Builder<'_> {
         if is_hook
             || overrides
             || is_star
-            || altered
-                .filter(|each| has_effect(each.verb))
-                .any(|each| !self.defined.contains(&each.path[0]))
+            || altered.filter(|each| has_effect(each.verb)).any(|each| {
+                !self.defined.contains(&each.path[0])
+                    || (each.verb == Verb::CallsForEffect && each.path.len() == 1)
+            })
         {
             self.graph.link(Key::Common(file), owner);
         }

@@ -129,7 +129,20 @@ pub(crate) fn assemble(
         .filter(is_inside)
         .cloned()
         .collect();
+    // A file that is written only if it is missing, as a snapshot is, is read by later runs.
+    let is_kept = |name: &str| {
+        trace.written.get(name) == Some(&true)
+            && !writes.is_scratch(name)
+            && before.root.join(name).is_file()
+    };
+    for name in created.iter().filter(|name| is_kept(name)) {
+        let lookers = reads.get(&Read::Exists(name.clone())).cloned().unwrap_or_default();
+        *reads.entry(Read::File(name.clone())).or_default() |= lookers;
+    }
     let seen = |read: &Read| match read {
+        Read::File(name) if created.contains(name) && is_kept(name) => {
+            Some(read.state(before, listing, &created))
+        }
         _ if read.path().is_some_and(|name| writes.is_scratch(name) || writes.is_output(name)) => {
             None
         }

@@ -260,10 +260,12 @@ impl Evidence {
         for (number, file) in (0..).zip(&files) {
             for (at, statement) in file.outline.indexed() {
                 users.extend(statement.uses.iter().map(|each| (each.name, number)));
-                let alters = statement
-                    .actions
-                    .iter()
-                    .any(|each| !matches!(each.verb, Verb::Calls | Verb::CallsMember));
+                let alters = statement.actions.iter().any(|each| {
+                    !matches!(
+                        each.verb,
+                        Verb::Calls | Verb::CallsMember | Verb::Aliases | Verb::DerivesFrom
+                    )
+                });
                 if alters && statement.scope == Scope::Function {
                     (&file.ran[at as usize] & &loads)
                         .iter()

@@ -24,7 +24,7 @@ pub(crate) struct Trace {
     pub reads: BTreeMap<Read, Units>,
     /// Whether `reads` is known. If not, any file may have been read.
     pub sees_reads: bool,
-    /// The files and folders that the run wrote, and for each whether it had read it before.
+    /// The files and folders that the run wrote, and for each whether it had looked for it before.
     pub written: BTreeMap<String, bool>,
     /// By the line that a [`Watch`] starts on, what happened while it ran.
     pub fills: BTreeMap<Line, Fill>,
@@ -87,6 +87,8 @@ pub(crate) enum Read {
     Annotations,
     /// The list of members of whatever it holds.
     Members,
+    /// Not a read: it has altered the process for all that come after it.
+    Process,
     /// Anything at all: it started a process that could not be followed.
     Anything,
 }

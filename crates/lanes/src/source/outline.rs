@@ -225,6 +225,10 @@ pub(crate) enum Verb {
     Extends,
     /// `other = TABLE`
     Aliases,
+    /// `part = table.add_part()`, or `for part in TABLE`: it may be a part of that.
+    DerivesFrom,
+    /// `part[key] = x`, where `part` is a local variable that derives from it.
+    AltersPartOf,
     /// `cls.table[key] = x`
     AltersMember,
     /// `self.set_up()`

@@ -67,6 +67,11 @@ fn file_hash(path: &Path) -> Option<Hash> {
 
 /// Of what `stat` tells in any checkout; `None` if nothing is at `path`.
 pub(crate) fn kind_hash(path: &Path) -> Option<Hash> {
+    if let Ok(target) = path.read_link() {
+        return Some(Hash(
+            xxh3_64(target.as_os_str().as_encoded_bytes()) ^ u64::from(path.exists()),
+        ));
+    }
     let metadata = path.metadata().ok()?;
     #[cfg(unix)]
     let can_run = std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100;
@@ -74,7 +79,7 @@ pub(crate) fn kind_hash(path: &Path) -> Option<Hash> {
     let can_run = 0_u32;
     // Tools look at source files all the time, and never for their size.
     let size = if super::has_parser(&path.to_string_lossy()) { 0 } else { metadata.len() };
-    Some(Hash(if metadata.is_dir() { 0 } else { (1 + size) << 8 | u64::from(can_run) }))
+    Some(Hash(if metadata.is_dir() { 0 } else { ((1 + size) << 8) | u64::from(can_run) }))
 }
 
 /// Of the names in a folder, but for litter and for what tests have `created`.
@@ -129,7 +134,7 @@ impl Snapshot {
         let is_source = |entry: &ignore::DirEntry| {
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
             let is_tools = || NOT_SOURCE.iter().any(|mark| entry.path().join(mark).exists());
-            !is_litter(&entry.file_name().to_string_lossy()) && !(is_folder && is_tools())
+            !(is_litter(&entry.file_name().to_string_lossy()) || is_folder && is_tools())
         };
         // Only the project's own rules count: they travel with it, unlike a user's.
         let mut walk = ignore::WalkBuilder::new(root);

@@ -10,7 +10,7 @@ use suitecut_cover::{Incidence, Lists};
 use suitecut_files::Result;
 use suitecut_select::matrix::{Hold, Matrix, MatrixBuilder, Outcome, Requirement};
 
-use super::journal::{self, Learns, ReadKind};
+use super::journal::{self, ReadKind};
 use super::project::Project;
 use super::replay::{Children, Replay};
 use crate::runners::{Line, Listed, Read, Trace, TracedFile, TracedSetUp, Unit, Units};
@@ -185,11 +185,8 @@ impl<'p> Gathered<'p> {
         self.imports.extend(within.map(|unit| (line, unit)));
     }
 
-    pub fn library_call(&mut self, library: Option<&str>, learns: &[Learns], units: &[Unit]) {
-        learns
-            .iter()
-            .for_each(|&each| self.trace.reads.entry(each.into()).or_default().extend(units));
-        if let Some((_, callers)) = library.and_then(|name| self.libraries.get_mut(name)) {
+    pub fn library_call(&mut self, function: &str, units: &[Unit]) {
+        if let Some((_, callers)) = self.libraries.get_mut(function) {
             callers.extend(units);
         }
     }
@@ -205,6 +202,10 @@ impl<'p> Gathered<'p> {
     ) -> Option<Read> {
         let read = match (kind, name) {
             (ReadKind::Anything, _) => Read::Anything,
+            (ReadKind::Process, _) => Read::Process,
+            (ReadKind::Docs, _) => Read::Docs,
+            (ReadKind::Annotations, _) => Read::Annotations,
+            (ReadKind::Members, _) => Read::Members,
             (_, None) => Read::Environment,
             (ReadKind::Variable, Some(name)) => Read::Variable(name),
             (ReadKind::Attribute, Some(path)) => {
@@ -228,7 +229,10 @@ impl<'p> Gathered<'p> {
         let name = Some(self.project.name_of_data(path)).filter(|name| !is_litter(name))?;
         let file = Read::File(name.clone());
         if matches!(kind, ReadKind::Written | ReadKind::Database) {
-            let was_read = kind == ReadKind::Database || self.trace.reads.contains_key(&file);
+            let was_read = kind == ReadKind::Database
+                || [&file, &Read::Exists(name.clone())]
+                    .iter()
+                    .any(|read| self.trace.reads.contains_key(read));
             self.trace.written.entry(name.clone()).or_insert(was_read);
         }
         match kind {

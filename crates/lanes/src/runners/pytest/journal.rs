@@ -31,8 +31,6 @@ pub(super) enum Note {
         #[serde(default)]
         line: u32,
         library: Option<String>,
-        #[serde(default)]
-        learns: Vec<Learns>,
     },
     /// A file that was imported before recording began.
     ImportedEarlier(String),
@@ -81,7 +79,7 @@ pub(super) enum Note {
         #[serde(rename = "for")]
         fills: Vec<FillName>,
     },
-    /// The children that were still running as a test ended.
+    /// The children that ran during the test that is ending.
     Running(Vec<u32>),
     /// Some child has ended that was not seen to start.
     ChildEnded,
@@ -91,14 +89,6 @@ pub(super) enum Note {
         names: Vec<String>,
         modules: Vec<String>,
     },
-}
-
-#[derive(Deserialize, Clone, Copy)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Learns {
-    Docs,
-    Annotations,
-    Members,
 }
 
 #[derive(Deserialize, Clone, Copy, PartialEq, Eq)]
@@ -116,6 +106,11 @@ pub(super) enum ReadKind {
     Module,
     /// A dotted name, of a module and something in it.
     Attribute,
+    /// An import has altered the environment or the current folder.
+    Process,
+    Docs,
+    Annotations,
+    Members,
     /// A program was started in a way that cannot be followed.
     Anything,
 }

@@ -20,7 +20,7 @@ pub(super) fn normalised(name: &str) -> String {
     name.to_lowercase().replace(['_', '.'], "-")
 }
 
-/// The project's own are left out: their source is followed instead.
+/// Of the project's own, whose source is followed, only the entry points count.
 pub(super) fn installed(project: &Project, import_path: &[PathBuf]) -> Vec<Package> {
     let own_names = project.distribution_names();
     let package = |folder: PathBuf| {
@@ -31,8 +31,13 @@ pub(super) fn installed(project: &Project, import_path: &[PathBuf]) -> Vec<Packa
         let is_editable = origin.replace(' ', "").contains(r#""editable":true"#);
         let is_own =
             is_editable || installed_as(&folder).is_none() && folder.starts_with(&project.root);
-        let (name, version) = (normalised(name), xxh3_64(format!("{version} {origin}").as_bytes()));
-        (!is_own && !own_names.contains(&name)).then_some(Package { name, version, folder })
+        let name = normalised(name);
+        let facts = if is_own || own_names.contains(&name) {
+            fs::read_to_string(folder.join("entry_points.txt")).ok()?
+        } else {
+            format!("{version} {origin}")
+        };
+        Some(Package { name, version: xxh3_64(facts.as_bytes()), folder })
     };
     let entries = import_path.iter().flat_map(fs::read_dir).flatten().flatten();
     let mut packages: Vec<Package> = entries.filter_map(|entry| package(entry.path())).collect();

@@ -36,7 +36,7 @@ impl Project {
         let own = own.filter(|path| {
             is_python(path)
                 || holds_python(path)
-                || !path.parent().is_some_and(|folder| folder == self.root)
+                || path.parent().is_none_or(|folder| folder != self.root)
         });
         let named = self.sources.iter().filter_map(|source| installed_as(source)?.iter().next());
         let paths = own.chain(named.map(PathBuf::from));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use super::gather::{Actor, Gathered, SESSION};
-use super::journal::{Entry, FillName, Learns, Note, ReadKind};
+use super::journal::{Entry, FillName, Note, ReadKind};
 use crate::runners::{Line, Read, Unit};
 use crate::source::Name;
 
@@ -14,10 +14,8 @@ use crate::source::Name;
 pub(super) enum Code {
     /// A function or a module of the project, by its first line.
     Own(Line),
-    Library {
-        name: Option<String>,
-        learns: Vec<Learns>,
-    },
+    /// A function of a library, by its label.
+    Library(String),
 }
 
 /// Who is credited with a segment.
@@ -146,9 +144,7 @@ impl<'g, 'p> Replay<'g, 'p> {
                     self.has_run_code = true;
                     self.gathered.hit((*file, hit[1], hit.get(2).copied().unwrap_or(0)), &units);
                 }
-                Some(Some(Code::Library { name, learns })) => {
-                    self.gathered.library_call(name.as_deref(), learns, &units);
-                }
+                Some(Some(Code::Library(function))) => self.gathered.library_call(function, &units),
                 _ => {}
             }
         }
@@ -164,10 +160,10 @@ impl<'g, 'p> Replay<'g, 'p> {
                 self.gathered.children.announced.insert(pid, script);
                 self.clock = (clock != name).then_some(clock);
             }
-            Note::Code { number, file, line, library, learns } => {
+            Note::Code { number, file, line, library } => {
                 let code = match file {
                     Some(path) => Code::Own((self.gathered.file(&path), line)),
-                    None => Code::Library { name: library, learns },
+                    None => Code::Library(library.unwrap_or_default()),
                 };
                 let codes = &mut self.own.codes;
                 codes.resize(codes.len().max(number as usize + 1), None);
@@ -252,8 +248,10 @@ impl<'g, 'p> Replay<'g, 'p> {
             }
             Note::Fixture(number) | Note::Collector(number) => {
                 let is_fixture = matches!(note, Note::Fixture(_));
-                let unit = self.gathered.new_shared(is_fixture);
-                self.shared.insert(number, unit);
+                let unit = *self
+                    .shared
+                    .entry(number)
+                    .or_insert_with(|| self.gathered.new_shared(is_fixture));
                 self.enter(unit, is_fixture);
             }
             Note::Leave => _ = position_of(&self.stack, None).map(|at| self.stack.remove(at)),
@@ -305,23 +303,11 @@ impl<'g, 'p> Replay<'g, 'p> {
         let (Some(line), Some(code)) = (self.fill_line(fill), self.code(code).cloned()) else {
             return;
         };
-        let fill = self.gathered.trace.fills.entry(line).or_default();
         match code {
-            Code::Own(function) => _ = fill.functions.insert(function),
-            Code::Library { name, learns } => {
-                fill.reads.extend(learns.iter().map(|&learns| Read::from(learns)));
-                self.gathered.fills_by_library.extend(name.map(|name| (name, line)));
+            Code::Own(function) => {
+                _ = self.gathered.trace.fills.entry(line).or_default().functions.insert(function)
             }
-        }
-    }
-}
-
-impl From<Learns> for Read {
-    fn from(learns: Learns) -> Self {
-        match learns {
-            Learns::Docs => Self::Docs,
-            Learns::Annotations => Self::Annotations,
-            Learns::Members => Self::Members,
+            Code::Library(function) => _ = self.gathered.fills_by_library.insert((function, line)),
         }
     }
 }
@@ -331,7 +317,7 @@ impl From<Learns> for Read {
 pub(super) struct Children {
     /// Each one's id and program, and who started it.
     started: Vec<(u32, String, Vec<Unit>)>,
-    /// The tests that ended while it ran.
+    /// The tests during which it ran.
     running: HashMap<u32, BTreeSet<Unit>>,
     /// With the script that it runs.
     announced: HashMap<u32, String>,

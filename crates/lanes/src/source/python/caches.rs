@@ -160,10 +160,6 @@ impl<'t> Finder<'_, 't> {
 
     fn caches_of(&self, function: StatementIndex) -> Vec<Cache> {
         let (outline, own) = (self.outline, &self.facts[function as usize]);
-        // A generator's caller runs between its lines.
-        if own.yields {
-            return Vec::new();
-        }
         let sources = self.sources(function);
         // For each name, the conditions so far that look at it.
         let mut guards: HashMap<&str, Vec<StatementIndex>> = HashMap::default();

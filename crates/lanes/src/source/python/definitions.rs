@@ -1,6 +1,6 @@
 //! Functions and classes, their decorators, and which names in a function are its own.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::expressions::{Facts, Reader, path_of};
 use super::statements::{Place, is_docstring};
@@ -11,6 +11,9 @@ use crate::source::outline::{
     Verb,
 };
 use crate::source::syntax::Node;
+
+/// How many objects one local variable is taken to stand for.
+const MAX_ORIGINS: usize = 32;
 
 /// What is known of a function whose body is being read.
 #[derive(Default)]
@@ -164,6 +167,7 @@ impl<'t> Builder<'t> {
         let Function { assigned, outer, globals, shared_defaults, yields, .. } =
             self.functions.pop().unwrap_or_default();
         let locals: HashSet<&str> = assigned.difference(&outer).copied().collect();
+        self.alter_origins(index, &locals);
         for at in index as usize + 1..self.statements.len() {
             self.resolve_locals(at, &locals, &globals);
         }
@@ -172,6 +176,38 @@ impl<'t> Builder<'t> {
         let facts = &mut self.facts[index as usize];
         (facts.yields, facts.locals) =
             (yields, locals.difference(&shared_defaults).copied().collect());
+    }
+
+    /// Makes whatever alters a local variable alter what that variable came from.
+    fn alter_origins(&mut self, function: StatementIndex, locals: &HashSet<&str>) {
+        let mut origins: HashMap<Name, Vec<Vec<Name>>> = HashMap::default();
+        let locals: HashSet<Name> = locals.iter().map(|name| Name::of(name)).collect();
+        for (statement, facts) in
+            self.statements.iter_mut().zip(&self.facts).skip(function as usize + 1)
+        {
+            let behind = |path: &Vec<Name>| match origins.get(&path[0]) {
+                Some(paths) => paths.clone(),
+                None => Vec::from_iter((!locals.contains(&path[0])).then(|| path.clone())),
+            };
+            let (sources, mut actions): (Vec<_>, Vec<_>) = statement
+                .actions
+                .drain(..)
+                .partition(|each| matches!(each.verb, Verb::Aliases | Verb::DerivesFrom));
+            let altering = actions.iter().filter(|each| {
+                matches!(each.verb, Verb::Alters | Verb::CallsForEffect)
+                    && locals.contains(&each.path[0])
+            });
+            let altered: Vec<_> = altering.flat_map(|each| behind(&each.path)).collect();
+            actions
+                .extend(altered.into_iter().map(|path| Action { verb: Verb::AltersPartOf, path }));
+            statement.actions = actions;
+            let sources: Vec<_> =
+                sources.iter().flat_map(|each| behind(&each.path)).take(MAX_ORIGINS).collect();
+            for name in facts.assigned.iter().filter(|_| !sources.is_empty()) {
+                let known = origins.entry(Name::of(name)).or_default();
+                known.extend(sources.iter().take(MAX_ORIGINS.saturating_sub(known.len())).cloned());
+            }
+        }
     }
 
     /// Forgets the uses of a function's own variables. That a name is one becomes part of the

@@ -143,6 +143,35 @@ impl<'t> Reader<'_, 't> {
         }
     }
 
+    /// Notes which object `value` may be, or be a part of, in case it is altered under its new name.
+    pub fn note_origin(&mut self, value: &Node<'t>) {
+        let path = path_of(value);
+        match (value.kind, path.split_last()) {
+            (_, None) => {}
+            ("call", Some((name, _)))
+                if name.starts_with(char::is_uppercase) || name.contains("copy") => {}
+            ("call", Some((name, _)))
+                if name.starts_with("get")
+                    && *name != "get"
+                    && path.len() > 1
+                    && !conventions::is_harmless(&self.aliases.full_path(&path)) =>
+            {
+                self.add_action(Verb::Aliases, &path)
+            }
+            ("call", _) => self.add_action(Verb::DerivesFrom, &path),
+            _ => self.add_action(Verb::Aliases, &path),
+        }
+    }
+
+    /// The same for the items that a loop takes from `iterable`.
+    pub fn note_items(&mut self, iterable: &Node<'t>) {
+        self.add_action(Verb::DerivesFrom, &path_of(iterable));
+        let inner = iterable.get("arguments").unwrap_or(iterable);
+        if matches!(inner.kind, "tuple" | "list" | "expression_list" | "argument_list") {
+            inner.named().for_each(|item| self.note_items(item));
+        }
+    }
+
     fn owner(&self, object: &Node<'t>) -> Owner {
         match object.kind {
             "identifier" => Owner::Named(Name::of(self.aliases.real_name(object.text))),

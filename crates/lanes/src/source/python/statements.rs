@@ -5,7 +5,7 @@ use super::imports::Imported;
 use super::tokens::Hasher;
 use super::{Builder, caches, conventions};
 use crate::source::outline::{
-    Cache, Kind, Name, Owner, Purpose, Readers, Role, Scope, Statement, StatementIndex, Use, Verb,
+    Cache, Kind, Name, Owner, Purpose, Readers, Role, Scope, Statement, StatementIndex, Use,
     wildcard,
 };
 use crate::source::syntax::Node;
@@ -230,9 +230,7 @@ impl<'t> Builder<'t> {
             _ => reader.read(node, Role::Reads),
         }
         let alias = value.map(aliased_path).unwrap_or_default();
-        if place.scope == Scope::File {
-            reader.add_action(Verb::Aliases, &alias);
-        }
+        value.into_iter().for_each(|value| reader.note_origin(value));
         let mut facts = reader.facts;
         facts.alias = alias;
         facts.clears = value.is_some_and(|value| value.kind == "false");
@@ -321,6 +319,10 @@ impl<'t> Builder<'t> {
             hash.add_whole(part);
             match (node.kind, part.field) {
                 ("for_statement", "left") => reader.assign(part),
+                ("for_statement", "right") => {
+                    reader.read(part, Role::Reads);
+                    reader.note_items(part);
+                }
                 ("except_clause", _) => reader.read(part, Role::ChecksType),
                 _ => reader.read(part, Role::Reads),
             }

@@ -28,7 +28,8 @@ FILTERS = {"cat", "head", "tail", "less", "more", "wc"}
 class Children:
     def __init__(self, process: Process) -> None:
         self.process = process
-        self.started: list[weakref.ref[subprocess.Popen[Any]]] = []
+        # By process id, those that have run since the last test ended.
+        self.started: dict[int, weakref.ref[subprocess.Popen[Any]]] = {}
         self.expected = False
         self.reaped = reaped_page_faults()
         self.watch_subprocess()
@@ -51,7 +52,7 @@ class Children:
                 raise
             if not isinstance(getattr(child, "pid", None), int):
                 return
-            self.started.append(weakref.ref(child))
+            self.started[child.pid] = weakref.ref(child)
             if is_wanted and not is_system_filter(child, options):
                 program = "" if options.get("shell") else program_of(child, options)
                 self.process.note(
@@ -76,15 +77,19 @@ class Children:
 
     def take_stock(self) -> None:
         """Called as a test ends. It may have used a child that started earlier, or in native code."""
-        children = [reference() for reference in self.started]
-        running = [child for child in children if child and child.returncode is None]
         if self.started:
-            self.process.note("running", [child.pid for child in running])
+            self.process.note("running", [*self.started])
         reaped = reaped_page_faults()
         if reaped != self.reaped and not (self.expected or self.started):
             self.process.note("child_ended")
-        self.started = [weakref.ref(child) for child in running]
+        self.started = {pid: child for pid, child in self.started.items() if may_run(pid, child())}
         self.reaped, self.expected = reaped, False
+
+
+def may_run(pid: int, child: subprocess.Popen[Any] | None) -> bool:
+    # `subprocess` keeps those that were let go of while they ran.
+    abandoned = getattr(subprocess, "_active", None) or ()
+    return child.returncode is None if child else any(other.pid == pid for other in abandoned)
 
 
 def program_of(child: Any, options: dict[str, Any]) -> str:

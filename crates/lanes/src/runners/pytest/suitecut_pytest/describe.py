@@ -84,7 +84,7 @@ def is_skipped(item: pytest.Item, has_condition: bool) -> bool:
     if has_condition:
         try:
             return bool(evaluate_skip_marks(item) or evaluate_xfail_marks(item))
-        except (Exception, pytest.fail.Exception):
+        except (Exception, pytest.fail.Exception):  # noqa: BLE001 - the test will report it
             return True
     return False
 

@@ -54,7 +54,7 @@ class Inputs:
         self.handed_out: set[str] = set()
         self.watched_module = self.watched_module_type()
         self.listen()
-        for name in ("stat", "lstat", "access"):
+        for name in ("stat", "lstat", "access", "readlink"):
             self.wrap_probe(name)
         self.wrap_environment()
         process.tracer.spy_on(importlib.import_module.__code__, self.on_import_by_name)
@@ -71,6 +71,9 @@ class Inputs:
             "ctypes.dlopen": lambda frame, path: self.path("native", path, frame),
             "import": lambda frame, _, path, *__: self.path("native", path, frame),
             "pickle.find_class": lambda frame, module, _: self.module(module, frame),
+            "os.putenv": self.on_altering,
+            "os.unsetenv": self.on_altering,
+            "os.chdir": self.on_altering,
             "os.system": lambda frame, *_: self.process.children.unknown(frame),
             "os.exec": lambda frame, *_: self.process.children.unknown(frame),
             "os.spawn": lambda frame, *_: self.process.children.unknown(frame),
@@ -100,6 +103,28 @@ class Inputs:
         name = frame.f_locals.get("filename")
         if isinstance(name, str) and not name.startswith("<"):
             self.path("file", name, frame)
+
+    def on_altering(self, frame: FrameType, *_: object) -> None:
+        if self.process.importing and caller(frame)[0] not in (RUNNER, SYSTEM):
+            self.note("process", None, [])
+
+    def on_resolving(self, frame: FrameType) -> None:
+        """A library looks something up by its dotted name, which may have come from anywhere."""
+        values = dict(frame.f_locals)
+        if frame.f_code.co_name == "get_original":
+            values = {"patched": getattr(values.get("self"), "attribute", None)}
+        elif frame.f_back and frame.f_back.f_code.co_filename.endswith("mock.py"):
+            return
+        paths = [value for value in values.values() if type(value) is str and len(value) < 200]
+        names = {re.split("[.:]", path)[-1] for path in paths}
+        if names and caller(frame)[0] is not SYSTEM:
+            self.words(names)
+
+    def on_introspection(self, kinds: list[str], frame: FrameType) -> None:
+        """pytest looks at the signature of every test, which tells it nothing of the project."""
+        for kind in kinds:
+            if not self.is_noted((kind, None)) and caller(frame)[0] is not RUNNER:
+                self.note(kind, None, [])
 
     def on_import_by_name(self, frame: FrameType) -> None:
         name, package = frame.f_locals.get("name"), frame.f_locals.get("package")
@@ -212,7 +237,7 @@ class Inputs:
         process = self.process
         process.noted.add((kind, name))
         for code in between:
-            process.watch(code, [])
+            process.watch(code)
         libraries = list(set(map(label_of, between)))
         read = {"kind": kind, "name": name, "through": libraries, "for": process.fills()}
         process.note("read", read)

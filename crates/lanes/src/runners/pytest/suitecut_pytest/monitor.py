@@ -90,7 +90,8 @@ class Tracer:
         # By a code's number, the events of the tool for lines.
         self.events: dict[int, int] = {}
         self.fills: dict[int, list[Fill]] = {}
-        self.spies: dict[int, Callable[[FrameType], None]] = {}
+        # Holding the code keeps the identities unique.
+        self.spies: dict[int, tuple[CodeType, Callable[[FrameType], None]]] = {}
         # In turn a code object and a line.
         self.hits: list[Any] = []
         self.jumps: list[Jump] = []
@@ -167,16 +168,16 @@ class Tracer:
 
     def on_first_start(self, code: CodeType, offset: int) -> object:
         key, frame = identity(code), _getframe(1)
-        if key in self.spies:
-            self.spies[key](frame)
-            return None
-        if key not in self.process.numbers:
+        if key not in self.process.numbers and key not in self.spies:
             self.process.meet(code, frame)
             # The other tools were not yet listening when this call started.
             if self.events.get(self.process.numbers.get(key, -1), 0) & EVENTS.PY_START:
                 self.start_in(code, frame)
             self.process.called_while_filling(code)
-        return DISABLE
+        if key not in self.spies:
+            return DISABLE
+        self.spies[key][1](frame)
+        return None
 
     def on_start(self, code: CodeType, offset: int) -> object:
         return self.start_in(code, _getframe(1))
@@ -213,7 +214,7 @@ class Tracer:
 
     def spy_on(self, code: CodeType, spy: Callable[[FrameType], None]) -> None:
         """Hands `spy` the frame of every call."""
-        self.spies[identity(code)] = spy
+        self.spies[identity(code)] = (code, spy)
 
     def on_scope_line(self, code: CodeType, line: int) -> object:
         fills = self.fills.get(identity(code))

@@ -83,9 +83,9 @@ def pytest_collection_finish(session: pytest.Session) -> Wrapper:
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_makereport(item: pytest.Item) -> Wrapper:
     result = yield
-    if reserve and result.excinfo is None:
-        if outcome_of(result.get_result()) in ("skipped", "expected_failure"):
-            not_passed.append(IDS.get(item, item.nodeid))
+    is_wanted = reserve and result.excinfo is None
+    if is_wanted and outcome_of(result.get_result()) in ("skipped", "expected_failure"):
+        not_passed.append(IDS.get(item, item.nodeid))
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -12,6 +12,7 @@ import builtins
 import dis
 import os
 import sys
+from functools import partial
 from struct import pack, pack_into, unpack_from
 from types import CodeType, FrameType
 from typing import Any, Set
@@ -37,6 +38,13 @@ INTROSPECTION = {
     "docs": {"__doc__"},
     "annotations": {"__annotations__", "get_annotations", "call_annotate_function", "__defaults__"},
     "members": {"dir"},
+}
+# Besides the functions of libraries that call `__import__`, these take a dotted name.
+RESOLVERS = {
+    "config.py resolve",
+    "mock.py get_original",
+    "monkeypatch.py derive_importpath",
+    "pkgutil.py resolve_name",
 }
 # The rest of the standard library only copies docs from one object to another.
 DOC_READERS = ("inspect.py", "pydoc.py", "cmd.py")
@@ -150,17 +158,21 @@ class Process:
     def meet_other_code(self, code: CodeType, place: str) -> None:
         names = {*code.co_names, *(text for text in code.co_consts if type(text) is str)}
         self.names_in_libraries |= names
-        if place in (LIBRARY, NEUTRAL) and code.co_flags & IS_FUNCTION:
+        label = f"{os.path.basename(code.co_filename)} {code.co_name}"
+        is_resolver = label in RESOLVERS or (place is LIBRARY and "__import__" in code.co_names)
+        if is_resolver and code.co_flags & IS_FUNCTION:
+            self.tracer.spy_on(code, self.inputs.on_resolving)
+        elif place in (LIBRARY, NEUTRAL) and code.co_flags & IS_FUNCTION:
             learns = [what for what, signs in INTROSPECTION.items() if signs & names]
             if "docs" in learns and place is NEUTRAL and not code.co_filename.endswith(DOC_READERS):
                 learns.remove("docs")
             if learns and not code.co_filename.startswith(os.path.dirname(__file__)):
-                self.watch(code, learns)
+                self.tracer.spy_on(code, partial(self.inputs.on_introspection, learns))
 
-    def watch(self, code: CodeType, learns: list[str]) -> None:
+    def watch(self, code: CodeType) -> None:
         """From now on, notes each segment in which this function of a library is called."""
         if identity(code) not in self.numbers:
-            self.register(code, {"library": label_of(code), "learns": learns})
+            self.register(code, {"library": label_of(code)})
             self.tracer.follow_calls(code)
 
     def register(self, code: CodeType, facts: dict[str, Any]) -> int:

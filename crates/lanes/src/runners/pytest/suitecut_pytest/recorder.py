@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from dataclasses import dataclass, field
 from typing import Any, Generator
 
 import pytest
+from _pytest.fixtures import FixtureDef
 
 from . import FOLDER
 from .describe import IDS, outcome_of
@@ -32,7 +34,27 @@ class Recorder:
         # For each, its own number and those of the fixtures that it may have used.
         self.fixtures: dict[str, dict[Any, set[int]]] = {}
         self.collectors: dict[Any, list[int]] = {}
+        self.own_numbers: dict[Any, int] = {}
         self.test: Test | None = None
+        self.watch_teardowns()
+
+    def watch_teardowns(self) -> None:
+        """A fixture is torn down after the last test of its scope, which need not use it."""
+        original = FixtureDef.finish
+
+        @functools.wraps(original)
+        def finish(fixturedef: Any, *arguments: Any, **options: Any) -> None:
+            __tracebackhide__ = True
+            number = self.own_numbers.pop(fixturedef, None)
+            if number is None:
+                return original(fixturedef, *arguments, **options)
+            self.process.switch("fixture", number)
+            try:
+                return original(fixturedef, *arguments, **options)
+            finally:
+                self.process.switch("leave")
+
+        setattr(FixtureDef, "finish", finish)  # noqa: B010 - mypy refuses the assignment
 
     def enter_shared(self, kind: str) -> int:
         self.shared += 1
@@ -71,7 +93,8 @@ class Recorder:
         if fixturedef.scope == "function":
             yield
             return
-        numbers = {self.enter_shared("fixture")}
+        self.own_numbers[fixturedef] = self.enter_shared("fixture")
+        numbers = {self.own_numbers[fixturedef]}
         yield
         # It may have fetched others by name, which its later users do not ask for themselves.
         if "request" in fixturedef.argnames:

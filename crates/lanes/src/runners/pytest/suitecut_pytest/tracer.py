@@ -125,7 +125,14 @@ class Tracer:
 
     def follow_calls(self, code: CodeType) -> None:
         hit = (self.process.numbers[identity(code)], 0, 1)
-        self.starters[identity(code)] = lambda frame, code: self.hit(hit)
+        spy = self.starters.get(identity(code))
+
+        def start(frame: FrameType, code: CodeType) -> None:
+            self.hit(hit)
+            if spy:
+                spy(frame, code)
+
+        self.starters[identity(code)] = start
 
     def follow_module(self, code: CodeType) -> None:
         seen = set()
