@@ -207,7 +207,9 @@ impl Spread<'_, '_> {
             (Verb::Passes, Kind::Class, _)
                 if actor.scope == Scope::File && self.has_library_base(version, defined, 0) =>
             {
-                self.alter(version, defined, false)
+                self.alter(version, defined, false);
+                // What it registered with its base class is altered with it.
+                called.push(defined);
             }
             (Verb::Passes, Kind::Plain, Some(_)) if is_named_as_class(definition) => {
                 self.alter(version, defined, false)

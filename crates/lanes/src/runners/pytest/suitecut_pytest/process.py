@@ -159,7 +159,9 @@ class Process:
         names = {*code.co_names, *(text for text in code.co_consts if type(text) is str)}
         self.names_in_libraries |= names
         label = f"{os.path.basename(code.co_filename)} {code.co_name}"
-        is_resolver = label in RESOLVERS or (place is LIBRARY and "__import__" in code.co_names)
+        is_resolver = label in RESOLVERS or (
+            place in (LIBRARY, NEUTRAL) and "__import__" in code.co_names
+        )
         if is_resolver and code.co_flags & IS_FUNCTION:
             self.tracer.spy_on(code, self.inputs.on_resolving)
         elif place in (LIBRARY, NEUTRAL) and code.co_flags & IS_FUNCTION:
