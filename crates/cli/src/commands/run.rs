@@ -110,7 +110,8 @@ impl Args {
             Lane::default()
         };
         if self.changed.is_some() && self.only == Some(Only::Lane) {
-            console::warn("--changed adds nothing to --only lane");
+            let problem = "--only lane would leave out the tests that --changed asks for";
+            return Err(Error::new(problem, "leave one of them out"));
         }
         Ok(RunOptions {
             only: self.only,

@@ -171,4 +171,6 @@ fn a_dry_run_lists_each_test_with_its_reason() {
     insta::assert_snapshot!("dry_run_text", text.stdout + &text.stderr);
     let json = python.call("run --dry-run --json -- pytest").expect(0);
     insta::assert_snapshot!("dry_run_json", json.stdout);
+    let affected = python.call("run --only affected --dry-run -- pytest").expect(0).stdout;
+    assert!(affected.contains("test_new") && !affected.contains("lane"), "{affected}");
 }

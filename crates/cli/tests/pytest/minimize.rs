@@ -33,7 +33,7 @@ import multiprocessing, os, subprocess, sys, pytest, shop
 
 @pytest.fixture(scope='module')
 def server():
-    with subprocess.Popen(['cat'], stdin=subprocess.PIPE) as child:
+    with subprocess.Popen(['sh', '-c', 'cat'], stdin=subprocess.PIPE) as child:
         yield child
 
 def test_fails(): shop.sign(0); assert False
@@ -76,7 +76,7 @@ import subprocess, pytest, shop
 
 @pytest.fixture(scope='module')
 def server():
-    with subprocess.Popen(['cat'], stdin=subprocess.PIPE) as child:
+    with subprocess.Popen(['sh', '-c', 'cat'], stdin=subprocess.PIPE) as child:
         yield child
 
 def test_starts_server(server): shop.sign(0)
