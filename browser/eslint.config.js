@@ -3,7 +3,7 @@ import globals from "globals";
 
 export default [
   // Scripts in these run in a test runner or a model, not in a page.
-  { ignores: ["crates/models", "crates/runners", "crates/*/tests"] },
+  { ignores: ["crates/models", "crates/lanes", "crates/*/tests"] },
   js.configs.recommended,
   {
     rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" },
