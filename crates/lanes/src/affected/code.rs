@@ -108,6 +108,18 @@ impl Spread<'_, '_> {
             // A circle of imports may fail only in a child process, which enters it elsewhere.
             self.add_units(&program.evidence.body(file).loaders);
         }
+        // The first import of a module replaces what its package had by that name.
+        for module in [import.module.clone(), import.path()] {
+            let is_first = program.modules.find(&module).any(|file| !program.is_recorded(file));
+            if let (Some((package, name)), true) = (module.rsplit_once('.'), is_first) {
+                let name = Name::of(name);
+                let packages = program
+                    .modules
+                    .find(package)
+                    .filter(|&file| !program.binders(Version::Recorded, file, name).is_empty());
+                packages.for_each(|file| self.add_name(file, name, Depth::Identity));
+            }
+        }
         // `xml.dom.minidom` works everywhere, once any file has imported it.
         let path = import.path();
         let mut parts = path.rsplit('.').map(Name::of);

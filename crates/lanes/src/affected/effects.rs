@@ -163,6 +163,11 @@ impl Spread<'_, '_> {
                     {
                         self.add_name(file, path[0], Depth::Identity);
                     }
+                    if statement.scope == Scope::Class
+                        && matches!(verb, Verb::Alters | Verb::CallsForEffect)
+                    {
+                        self.alter_class_variable(version, (file, at), path[0]);
+                    }
                     for found in self.resolve(version, file, path, 0) {
                         self.act_on(version, (file, at), *verb, found, called);
                     }
@@ -217,7 +222,12 @@ impl Spread<'_, '_> {
             (Verb::Passes, Kind::Function, _) | (Verb::Passes, _, Some(_)) => {}
             (Verb::Passes, Kind::Class, _)
                 if !actor.binds.is_empty() || actor.scope != Scope::File => {}
-            (Verb::Alters | Verb::Passes, ..) => self.alter(version, defined, false),
+            (Verb::Passes, ..) => self.alter(version, defined, false),
+            // A constant has no contents to alter, so it is being replaced.
+            (Verb::Alters, ..) if definition.purpose == Purpose::Constant => {
+                self.add_name(file, Name::of(&definition.binds[0]), Depth::Identity)
+            }
+            (Verb::Alters, ..) => self.alter(version, defined, true),
             // A class makes a new object, of which it is no part.
             (Verb::AltersPartOf, Kind::Class, Some(_)) => {}
             (Verb::AltersPartOf, ..) => self.alter(version, defined, true),
@@ -230,15 +240,48 @@ impl Spread<'_, '_> {
             }
             (_, kind, method) => {
                 let class = (kind == Kind::Class).then_some(at);
-                called.extend(self.methods(version, file, class, &Vec::from_iter(method.copied())));
+                let names = Vec::from_iter(method.copied());
+                called.extend(self.methods(version, file, class, &names));
+                for (file, base) in self.ancestors(version, defined) {
+                    called.extend(self.methods(version, file, Some(base), &names));
+                }
                 // A method of an object may alter it, even if its result is used.
                 let is_method =
                     kind == Kind::Plain && method.is_some() && actor.scope != Scope::Function;
                 if verb == Verb::CallsForEffect || is_method {
-                    self.alter(version, defined, false);
+                    self.alter(version, defined, true);
                 }
             }
         }
+    }
+
+    /// In the body of a class, `name` may be a variable that the body has bound already.
+    fn alter_class_variable(&mut self, version: Version, (file, at): Place, name: Name) {
+        let outline = self.program.outline(version, file);
+        for earlier in outline.children(outline.at(at).parent).filter(|&earlier| earlier < at) {
+            let each = outline.at(earlier);
+            if each.kind == Kind::Plain && each.binds.iter().any(|bound| Name::of(bound) == name) {
+                self.alter(version, (file, earlier), true);
+            }
+        }
+    }
+
+    /// The project's classes that `class` inherits from.
+    fn ancestors(&self, version: Version, class: Place) -> Vec<Place> {
+        let (mut found, mut waiting) = (Vec::new(), vec![class]);
+        while let Some((file, at)) = waiting.pop() {
+            let actions = self.program.outline(version, file).at(at).actions.iter();
+            let bases = actions.filter(|each| each.verb == Verb::Extends);
+            for (target, _) in bases.flat_map(|base| self.resolve(version, file, &base.path, 0)) {
+                if let Target::Definition(base) = target
+                    && !found.contains(&base)
+                {
+                    found.push(base);
+                    waiting.push(base);
+                }
+            }
+        }
+        found
     }
 
     /// The statements of the methods called one of `names`, in `class` or anywhere in `file`.
@@ -277,6 +320,12 @@ impl Spread<'_, '_> {
             .binds
             .iter()
             .for_each(|name| self.add_name(file, Name::of(name), Depth::Identity));
+        // A class shares its variables with its bases.
+        if to_a_part {
+            self.ancestors(version, defined)
+                .into_iter()
+                .for_each(|base| self.alter(version, base, false));
+        }
         let is_function = definition.kind == Kind::Function;
         for origin in definition
             .actions

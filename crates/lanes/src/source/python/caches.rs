@@ -161,6 +161,11 @@ impl<'t> Finder<'_, 't> {
     fn caches_of(&self, function: StatementIndex) -> Vec<Cache> {
         let (outline, own) = (self.outline, &self.facts[function as usize]);
         let sources = self.sources(function);
+        // With `__new__`, `__init__` may get the same object again.
+        let is_of_new_object = own.assigned[0] == "__init__"
+            && !outline
+                .children(outline.at(function).parent)
+                .any(|at| self.facts[at as usize].assigned == ["__new__"]);
         // For each name, the conditions so far that look at it.
         let mut guards: HashMap<&str, Vec<StatementIndex>> = HashMap::default();
         let mut caches = Vec::new();
@@ -168,7 +173,7 @@ impl<'t> Finder<'_, 't> {
             let facts = &self.facts[at as usize];
             let mut states = self.stored(function, at, &sources);
             states.extend(self.loaded_elsewhere(function, at));
-            states.retain(|state| !(state.is_of_object && own.assigned[0] == "__init__"));
+            states.retain(|state| !(state.is_of_object && is_of_new_object));
             for state in states {
                 let earlier = guards.get(state.name).into_iter().flatten().rev().take(8);
                 let mut fills: Vec<_> = earlier

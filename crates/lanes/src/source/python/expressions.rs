@@ -149,7 +149,7 @@ impl<'t> Reader<'_, 't> {
         match (value.kind, path.split_last()) {
             (_, None) => {}
             ("call", Some((name, _)))
-                if name.starts_with(char::is_uppercase) || name.contains("copy") => {}
+                if name.starts_with(char::is_uppercase) || *name == "deepcopy" => {}
             ("call", Some((name, _)))
                 if name.starts_with("get")
                     && *name != "get"
