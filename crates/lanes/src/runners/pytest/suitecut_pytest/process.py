@@ -157,7 +157,9 @@ class Process:
 
     def meet_other_code(self, code: CodeType, place: str) -> None:
         names = {*code.co_names, *(text for text in code.co_consts if type(text) is str)}
-        self.names_in_libraries |= names
+        # The names in a doctest are noted as its own words.
+        is_doctest = code.co_filename.startswith("<doctest ")
+        self.names_in_libraries |= names.difference(code.co_names) if is_doctest else names
         label = f"{os.path.basename(code.co_filename)} {code.co_name}"
         is_resolver = label in RESOLVERS or (
             place in (LIBRARY, NEUTRAL) and "__import__" in code.co_names
