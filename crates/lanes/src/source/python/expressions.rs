@@ -329,7 +329,7 @@ impl<'t> Reader<'_, 't> {
         }
     }
 
-    fn store(&mut self, path: Vec<&'t str>, rebinds: bool) {
+    pub fn store(&mut self, path: Vec<&'t str>, rebinds: bool) {
         match path[..] {
             [] => return,
             ["globals"] => self.facts.is_unknown |= self.is_top_level,

@@ -223,7 +223,18 @@ impl<'t> Builder<'t> {
             }
             ("type_alias_statement", _) => {
                 let name = node.get("left").and_then(|left| left.text.split('[').next());
-                reader.facts.assigned.extend(name);
+                // The grammar takes `type(self).table = value` for an alias too.
+                match name.filter(|name| name.starts_with('(')).and_then(|it| it.rsplit_once(")."))
+                {
+                    Some((_, members)) => {
+                        let rebinds = node.get("left").map(|left| left.text) == name;
+                        reader.store(
+                            ["cls"].into_iter().chain(members.split('.')).collect(),
+                            rebinds,
+                        );
+                    }
+                    None => reader.facts.assigned.extend(name),
+                }
                 reader.read(node, Role::Reads);
             }
             ("global_statement" | "nonlocal_statement", _) => {}
