@@ -45,8 +45,10 @@ def test_with_junit_the_lane_keeps_every_arc_and_every_doubtful_test(suitecut, d
     assert set(result["dropped"]) <= arcs.keys()
     assert set().union(*(arcs[test] for test in result["kept"])) == set().union(*arcs.values())
     cases = ElementTree.parse(folder / "junit.xml").iter("testcase")
-    skipped = sum(case.find("skipped") is not None for case in cases if case.get("classname"))
-    assert len(result["kept_by_rule"].get("skipped", [])) == skipped
+    skips = [skip for case in cases if case.get("classname") for skip in case.findall("skipped")]
+    xfails = sum(skip.get("type") == "pytest.xfail" for skip in skips)
+    assert len(result["kept_by_rule"].get("expected_failure", [])) == xfails
+    assert len(result["kept_by_rule"].get("skipped", [])) == len(skips) - xfails
     assert not suitecut.json("check", "lane.json", *inputs)["stale"]
 
 
