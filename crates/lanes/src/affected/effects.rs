@@ -266,13 +266,21 @@ impl Spread<'_, '_> {
         }
     }
 
+    /// What the bases that a class names may stand for.
+    fn bases(&self, version: Version, (file, at): Place) -> Vec<Target> {
+        let actions = self.program.outline(version, file).at(at).actions.iter();
+        let bases = actions.filter(|each| each.verb == Verb::Extends);
+        bases
+            .flat_map(|base| self.resolve(version, file, &base.path, 0))
+            .map(|found| found.0)
+            .collect()
+    }
+
     /// The project's classes that `class` inherits from.
     fn ancestors(&self, version: Version, class: Place) -> Vec<Place> {
         let (mut found, mut waiting) = (Vec::new(), vec![class]);
-        while let Some((file, at)) = waiting.pop() {
-            let actions = self.program.outline(version, file).at(at).actions.iter();
-            let bases = actions.filter(|each| each.verb == Verb::Extends);
-            for (target, _) in bases.flat_map(|base| self.resolve(version, file, &base.path, 0)) {
+        while let Some(class) = waiting.pop() {
+            for target in self.bases(version, class) {
                 if let Target::Definition(base) = target
                     && !found.contains(&base)
                 {
@@ -369,17 +377,15 @@ impl Spread<'_, '_> {
     }
 
     /// Whether the class at `place` inherits from a class of a library.
-    pub fn has_library_base(&self, version: Version, (file, at): Place, hops: u32) -> bool {
-        let actions = self.program.outline(version, file).at(at).actions.iter();
-        let bases = actions.filter(|each| each.verb == Verb::Extends && hops < MAX_HOPS);
-        let mut targets = bases.flat_map(|base| self.resolve(version, file, &base.path, 0));
-        targets.any(|(target, _)| match target {
-            Target::Definition(base) => {
-                self.program.outline(version, base.0).at(base.1).kind != Kind::Class
-                    || self.has_library_base(version, base, hops + 1)
-            }
-            _ => true,
-        })
+    pub fn has_library_base(&self, version: Version, place: Place, hops: u32) -> bool {
+        hops < MAX_HOPS
+            && self.bases(version, place).into_iter().any(|target| match target {
+                Target::Definition(base) => {
+                    self.program.outline(version, base.0).at(base.1).kind != Kind::Class
+                        || self.has_library_base(version, base, hops + 1)
+                }
+                _ => true,
+            })
     }
 
     /// The class at `base` gains or loses a subclass, of which it or its metaclass may take note.
@@ -397,10 +403,8 @@ impl Spread<'_, '_> {
             called.extend(self.methods(version, file, Some(at), &CONSTRUCTORS.map(Name::of)[..2]));
         }
         let mut is_of_library = base.kind != Kind::Class;
-        for further in
-            base.actions.iter().filter(|each| each.verb == Verb::Extends && hops < MAX_HOPS)
-        {
-            for (target, _) in self.resolve(version, file, &further.path, 0) {
+        if hops < MAX_HOPS {
+            for target in self.bases(version, (file, at)) {
                 match target {
                     Target::Definition(outer) => self.extend(version, outer, called, hops + 1),
                     _ => is_of_library = true,

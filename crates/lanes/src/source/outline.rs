@@ -268,7 +268,11 @@ impl Cache {
     /// A cache that the whole of a function fills.
     pub fn of_function(outline: &Outline, function: StatementIndex, readers: Readers) -> Self {
         let last = outline.at(outline.at(function).end - 1).lines.1;
-        let lines = (outline.at(function).lines.0, last);
+        Self::of_lines(function, (outline.at(function).lines.0, last), readers)
+    }
+
+    /// A cache that all of `lines` fill.
+    pub fn of_lines(function: StatementIndex, lines: (u32, u32), readers: Readers) -> Self {
         Self {
             function,
             lines,

@@ -61,28 +61,18 @@ const SESSION_TURN: Turn = Turn { actor: Actor::Unit(SESSION), within: None, mod
 impl<'g, 'p> Replay<'g, 'p> {
     pub fn new(gathered: &'g mut Gathered<'p>, parents: &'g HashMap<String, Parent>) -> Self {
         let own = Parent { codes: Vec::new(), turns: vec![SESSION_TURN] };
-        let (
-            clock,
-            start_up,
-            has_run_code,
-            shared,
-            has_ended,
-            has_collection_error,
-            has_listed_libraries,
-        ) = Default::default();
-        let stack = vec![SESSION_TURN];
         Self {
             gathered,
             parents,
             own,
-            stack,
-            clock,
-            start_up,
-            has_run_code,
-            shared,
-            has_ended,
-            has_collection_error,
-            has_listed_libraries,
+            stack: vec![SESSION_TURN],
+            clock: None,
+            start_up: Default::default(),
+            has_run_code: false,
+            shared: HashMap::default(),
+            has_ended: false,
+            has_collection_error: false,
+            has_listed_libraries: false,
         }
     }
 

@@ -94,16 +94,7 @@ impl<'t> Builder<'t> {
         }
         self.memoized.append(&mut facts.memoizes.0);
         if facts.memoizes.1 && place.scope != Scope::Function {
-            let (lines, readers) = (statement.lines, Readers::Callers);
-            self.caches.push(Cache {
-                function: index,
-                lines,
-                readers,
-                member: None,
-                has_calls: true,
-                has_keys: false,
-                decorator: None,
-            });
+            self.caches.push(Cache::of_lines(index, statement.lines, Readers::Callers));
         }
         self.statements.push(statement);
         self.facts.push(facts);
