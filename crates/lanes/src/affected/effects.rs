@@ -146,7 +146,7 @@ impl Spread<'_, '_> {
         let statement = self.program.outline(version, file).at(at);
         for Action { verb, path } in &statement.actions {
             match verb {
-                Verb::Aliases | Verb::DerivesFrom => {}
+                Verb::Aliases | Verb::DerivesFrom | Verb::HandsOn => {}
                 Verb::AltersMember => {
                     let uses = self.program.uses(path[0]).filter(|(_, used)| {
                         used.owner != Owner::File && used.role != Role::Defines

@@ -217,6 +217,14 @@ impl<'p, 'a> Spread<'p, 'a> {
             }
             // Whoever defined the function has handed it on.
             (_, Scope::Function) => self.add_units(self.program.ran(place)),
+            // It stands for any name of its module.
+            (_, Scope::File) if function.purpose == Purpose::Unknown => {
+                let module = self.program.as_module(file);
+                module.askers.iter().for_each(|askers| self.add_units(askers));
+                for place in self.program.importers(file).chain(module.holders.iter().copied()) {
+                    self.add_statement(place, Depth::Identity);
+                }
+            }
             (_, Scope::File) => function
                 .binds
                 .iter()

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use suitecut_select::matrix::{Matrix, Outcome};
 
 use super::evidence::{DraftFile, Evidence, RecordedTest, Seen, SetUp, Surroundings};
-use super::{Recording, caches};
+use super::{Recording, caches, first_use};
 use crate::runners::{Listed, Listing, Read, Trace, TracedFile, TracedSetUp, Unit};
 use crate::source::{Checkout, Kind, Outline, Snapshot, has_parser};
 use crate::stored::Hash;
@@ -111,10 +111,15 @@ pub(crate) fn assemble(
         TracedSetUp::Load((file, line)) => SetUp::Load(file, line),
     };
     let mut set_ups: Vec<SetUp> = trace.set_ups.into_iter().map(set_up).collect();
-    let (mut reads, first_cache) = (trace.reads, (matrix.tests.len() + set_ups.len()) as Unit);
+    let (mut reads, test_count) = (trace.reads, matrix.tests.len() as Unit);
+    let caches = caches::of_files(&files);
+    let sharers = first_use::sharers(&files, &caches, &trace.processes, &set_ups, test_count);
+    first_use::add_set_ups(sharers, &mut files, &mut reads, &mut set_ups, test_count);
+    let first_cache = test_count + set_ups.len() as Unit;
     let was_watched = |name: &str| before.snapshot.get(name).is_some();
     set_ups.extend(caches::add_units(
         &mut files,
+        &caches,
         &mut reads,
         &trace.fills,
         was_watched,

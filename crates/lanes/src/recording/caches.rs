@@ -24,6 +24,12 @@ fn caches_of(outline: &Outline, wrappers: &Wrappers) -> Vec<Cache> {
     outline.caches.iter().copied().filter(is_real).chain(wrapped).collect()
 }
 
+/// The caches of each of `files` that their shape gives away.
+pub(super) fn of_files(files: &[DraftFile]) -> Vec<Vec<Cache>> {
+    let wrappers = Wrappers::of(files.iter().map(|file| &file.outline));
+    files.iter().map(|file| caches_of(&file.outline, &wrappers)).collect()
+}
+
 /// What the project's files say of each other's functions.
 struct Wrappers {
     memoized: HashSet<Name>,
@@ -91,16 +97,15 @@ fn statements_of(outline: &Outline, line: u32) -> Vec<StatementIndex> {
 /// its `fills` listed; in any other, all that a cache's fillers ran counts.
 pub(super) fn add_units(
     files: &mut [DraftFile],
+    caches: &[Vec<Cache>],
     reads: &mut BTreeMap<Read, Units>,
     fills: &BTreeMap<Line, Fill>,
     was_watched: impl Fn(&str) -> bool,
     first_unit: Unit,
 ) -> Vec<SetUp> {
-    let wrappers = Wrappers::of(files.iter().map(|file| &file.outline));
     let (mut set_ups, mut additions, mut more_reads) = (Vec::new(), Vec::new(), Vec::new());
-    for (number, file) in (0..).zip(&*files) {
-        let caches = caches_of(&file.outline, &wrappers);
-        for cache in &caches {
+    for ((number, file), caches) in (0..).zip(&*files).zip(caches) {
+        for cache in caches {
             let is_inside =
                 |&at: &u32| (cache.lines.0..=cache.lines.1).contains(&file.outline.at(at).lines.0);
             let own = (cache.function..file.outline.at(cache.function).end).filter(is_inside);
@@ -118,7 +123,7 @@ pub(super) fn add_units(
                 statements.extend(all);
                 read.extend(reads.keys());
             } else if let Some(fill) =
-                fills.get(&(number, watched_lines(cache, &caches).0)).filter(|_| cache.has_calls)
+                fills.get(&(number, watched_lines(cache, caches).0)).filter(|_| cache.has_calls)
             {
                 for &(file, line) in &fill.functions {
                     statements.extend(

@@ -263,7 +263,11 @@ impl Evidence {
                 let alters = statement.actions.iter().any(|each| {
                     !matches!(
                         each.verb,
-                        Verb::Calls | Verb::CallsMember | Verb::Aliases | Verb::DerivesFrom
+                        Verb::Calls
+                            | Verb::CallsMember
+                            | Verb::Aliases
+                            | Verb::DerivesFrom
+                            | Verb::HandsOn
                     )
                 });
                 if alters && statement.scope == Scope::Function {

@@ -4,6 +4,7 @@ mod assemble;
 mod caches;
 mod evidence;
 mod file;
+mod first_use;
 mod lazy;
 mod update;
 mod version_1;

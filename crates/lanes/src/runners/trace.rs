@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,8 @@ pub(crate) struct Trace {
     pub files: Vec<TracedFile>,
     /// The units after the tests.
     pub set_ups: Vec<TracedSetUp>,
+    /// Those that worked for several units in turn.
+    pub processes: Vec<TracedProcess>,
     pub reads: BTreeMap<Read, Units>,
     /// Whether `reads` is known. If not, any file may have been read.
     pub sees_reads: bool,
@@ -49,6 +52,14 @@ pub(crate) struct TracedFile {
     pub runners: Units,
     /// For a language without an outline: the stretches of lines that no test owns.
     pub shared_lines: Vec<(u32, u32)>,
+}
+
+/// The units of one process share its memory.
+#[derive(Debug, Default)]
+pub(crate) struct TracedProcess {
+    pub units: Units,
+    /// When each line first ran. A new turn starts whenever another unit is at work.
+    pub first_turns: HashMap<Line, u32>,
 }
 
 #[derive(Debug)]

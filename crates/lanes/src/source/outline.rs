@@ -221,6 +221,8 @@ pub(crate) enum Verb {
     CallsForEffect,
     /// `add_to(TABLE)`
     Passes,
+    /// `x = look_up(TABLE)` or `self.table = TABLE`, in a function.
+    HandsOn,
     /// `class Other(Base)`
     Extends,
     /// `other = TABLE`
@@ -311,7 +313,7 @@ impl Outline {
         &self.statements[index as usize]
     }
 
-    pub fn indexed(&self) -> impl Iterator<Item = (StatementIndex, &Statement)> {
+    pub fn indexed(&self) -> impl Iterator<Item = (StatementIndex, &Statement)> + Clone {
         (0..).zip(&self.statements)
     }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::gather::{Actor, Gathered, SESSION};
 use super::journal::{Entry, FillName, Note, ReadKind};
-use crate::runners::{Line, Read, Unit};
+use crate::runners::{Line, Read, TracedProcess, Unit};
 use crate::source::Name;
 
 /// What a number in a journal stands for.
@@ -49,6 +49,9 @@ pub(super) struct Replay<'g, 'p> {
     /// is still going on.
     start_up: Option<(Unit, bool)>,
     has_run_code: bool,
+    pub process: TracedProcess,
+    /// Who ran the last lines, and how often that has changed.
+    last_owner: (Unit, u32),
     /// By the plugin's numbers.
     shared: HashMap<u32, Unit>,
     pub has_ended: bool,
@@ -69,6 +72,8 @@ impl<'g, 'p> Replay<'g, 'p> {
             clock: None,
             start_up: Default::default(),
             has_run_code: false,
+            process: TracedProcess::default(),
+            last_owner: (SESSION, 0),
             shared: HashMap::default(),
             has_ended: false,
             has_collection_error: false,
@@ -127,11 +132,18 @@ impl<'g, 'p> Replay<'g, 'p> {
     }
 
     fn hits(&mut self, numbers: &[i32], width: usize) {
-        let units = self.credited();
+        let (units, turn) = (self.credited(), self.turn());
+        let owner = turn.within.unwrap_or_else(|| self.gathered.unit(turn.actor));
+        self.last_owner = (owner, self.last_owner.1 + u32::from(owner != self.last_owner.0));
+        self.process.units.insert(owner);
         for hit in numbers.chunks_exact(width) {
             match self.own.codes.get(hit[0] as usize) {
                 Some(Some(Code::Own((file, _)))) => {
                     self.has_run_code = true;
+                    if let &[_, line] = hit {
+                        let first = self.process.first_turns.entry((*file, line as u32));
+                        first.or_insert(self.last_owner.1);
+                    }
                     self.gathered.hit((*file, hit[1], hit.get(2).copied().unwrap_or(0)), &units);
                 }
                 Some(Some(Code::Library(function))) => self.gathered.library_call(function, &units),

@@ -30,10 +30,13 @@ struct Finder<'a, 't> {
     facts: &'a [Facts<'t>],
     /// By a function's name, the state that a call of it may store to.
     stored_by: HashMap<&'t str, HashSet<State<'t>>>,
+    /// By a function's name, the tables that it looks into and does not fill.
+    read_by: HashMap<&'t str, Vec<&'t str>>,
 }
 
 pub(super) fn find(outline: &Outline, facts: &[Facts<'_>]) -> Vec<Cache> {
-    let mut finder = Finder { outline, facts, stored_by: HashMap::default() };
+    let (stored_by, read_by) = Default::default();
+    let mut finder = Finder { outline, facts, stored_by, read_by };
     let functions = outline.indexed().filter(|(_, each)| each.kind == Kind::Function);
     let functions: Vec<StatementIndex> = functions.map(|(index, _)| index).collect();
     // Twice, to see through a helper that calls another.
@@ -43,6 +46,7 @@ pub(super) fn find(outline: &Outline, facts: &[Facts<'_>]) -> Vec<Cache> {
             finder.body(function).flat_map(|at| finder.stored(function, at, &sources)).collect();
         finder.stored_by.entry(facts[function as usize].assigned[0]).or_default().extend(states);
     }
+    finder.read_by = finder.tables_read(&functions);
     let mut caches: Vec<Cache> =
         functions.iter().flat_map(|&function| finder.caches_of(function)).collect();
     caches.sort_by_key(|cache| (cache.function, cache.lines));
@@ -84,6 +88,8 @@ struct Sources<'t> {
     words: HashMap<&'t str, Vec<&'t str>>,
     /// What it is another name for: `table = self.table`.
     aliases: HashMap<&'t str, Vec<&'t str>>,
+    /// The statements that assign it.
+    assigners: HashMap<&'t str, Vec<StatementIndex>>,
 }
 
 impl<'t> Sources<'t> {
@@ -107,8 +113,9 @@ impl<'t> Finder<'_, 't> {
 
     fn sources(&self, function: StatementIndex) -> Sources<'t> {
         let mut sources = Sources::default();
-        for facts in self.body(function).map(|at| &self.facts[at as usize]) {
+        for (at, facts) in self.body(function).map(|at| (at, &self.facts[at as usize])) {
             for &name in &facts.assigned {
+                sources.assigners.entry(name).or_default().push(at);
                 let words: Vec<_> = sources.behind(facts).take(32).collect();
                 let known = sources.words.entry(name).or_default();
                 known.extend(words.into_iter().take(64_usize.saturating_sub(known.len())));
@@ -118,6 +125,20 @@ impl<'t> Finder<'_, 't> {
             }
         }
         sources
+    }
+
+    fn tables_read(&self, functions: &[StatementIndex]) -> HashMap<&'t str, Vec<&'t str>> {
+        let states = self.stored_by.values().flatten();
+        let tables: HashSet<&str> = states.filter(|it| !it.is_rebound).map(|it| it.name).collect();
+        let mut read_by: HashMap<_, Vec<_>> = HashMap::default();
+        for &function in functions {
+            let name = self.facts[function as usize].assigned[0];
+            if self.stored_by[name].is_empty() {
+                let words = self.body(function).flat_map(|at| &self.facts[at as usize].words);
+                read_by.entry(name).or_default().extend(words.filter(|it| tables.contains(*it)));
+            }
+        }
+        read_by
     }
 
     fn state_of(
@@ -133,9 +154,11 @@ impl<'t> Finder<'_, 't> {
         let (root, name) = (path[0], path[path.len() - 1]);
         let is_of_object =
             root == "self" || (locals.contains(root) && !conventions::is_class_variable(root));
-        (path.len() > 1 || !locals.contains(root)).then_some(State {
+        // A table that the caller passes may be one that it keeps.
+        let is_passed = path.len() == 1 && !store.rebinds && !sources.assigners.contains_key(root);
+        (path.len() > 1 || !locals.contains(root) || is_passed).then_some(State {
             name,
-            is_of_object,
+            is_of_object: is_of_object && (root == "self" || !is_passed),
             is_rebound: store.rebinds,
             is_cleared: false,
         })
@@ -173,6 +196,7 @@ impl<'t> Finder<'_, 't> {
             let facts = &self.facts[at as usize];
             let mut states = self.stored(function, at, &sources);
             states.extend(self.loaded_elsewhere(function, at));
+            states.extend(self.kept_elsewhere(at, &sources));
             states.retain(|state| !(state.is_of_object && is_of_new_object));
             for state in states {
                 let earlier = guards.get(state.name).into_iter().flatten().rev().take(8);
@@ -180,13 +204,11 @@ impl<'t> Finder<'_, 't> {
                     .filter_map(|&guard| Some((guard, self.fill(guard, at, state)?)))
                     .collect();
                 // `self.table = self.table or build()`
+                let sets_it = |store: &Store<'_>| store.path.last() == Some(&state.name);
                 let is_own_guard = facts.chooses
                     && facts.words.contains(&state.name)
                     && !facts.calls.is_empty()
-                    && facts
-                        .stores
-                        .iter()
-                        .any(|store| store.rebinds && store.path.last() == Some(&state.name));
+                    && state.is_rebound == facts.stores.iter().any(sets_it);
                 fills.extend(is_own_guard.then_some((at, at..at + 1)));
                 caches.extend(fills.into_iter().map(|(guard, fill)| Cache {
                     function,
@@ -199,7 +221,9 @@ impl<'t> Finder<'_, 't> {
                 }));
             }
             if let Some(guard) = self.guard_at(at) {
-                for word in sources.behind(facts) {
+                let through_helpers =
+                    sources.behind(facts).filter_map(|word| self.read_by.get(word)).flatten();
+                for word in sources.behind(facts).chain(through_helpers.copied()) {
                     let known = guards.entry(word).or_default();
                     known.extend((known.last() != Some(&guard)).then_some(guard));
                 }
@@ -230,10 +254,31 @@ impl<'t> Finder<'_, 't> {
         })
     }
 
-    /// The condition that the statement at `at` is, or the `try` or `with` that it is first in.
+    /// `found = look_up(key)`, then on a miss `found = build(key)` and `keep(key, found)`.
+    fn kept_elsewhere(&self, at: StatementIndex, sources: &Sources<'t>) -> Option<State<'t>> {
+        let (outline, facts) = (self.outline, &self.facts[at as usize]);
+        let is_made_anew = |word: &&&str| match sources.assigners.get(**word).map(Vec::as_slice) {
+            Some(&[first, .., last]) => {
+                !self.facts[first as usize].calls.is_empty()
+                    && last < at
+                    && outline.at(last).parent == outline.at(at).parent
+            }
+            _ => false,
+        };
+        facts.calls.first().filter(|(path, is_for_effect)| {
+            *is_for_effect && !sources.assigners.contains_key(path[0])
+        })?;
+        let name = facts.words.iter().find(is_made_anew)?;
+        Some(State { name, is_of_object: false, is_rebound: false, is_cleared: false })
+    }
+
+    /// The condition or loop that the statement at `at` is, or the `try` or `with` that it is first in.
     fn guard_at(&self, at: StatementIndex) -> Option<StatementIndex> {
         let statement = self.outline.at(at);
-        if statement.kind == Kind::Branch {
+        // `while len(table) < size:`
+        let is_loop_by_size =
+            statement.kind == Kind::Region && self.facts[at as usize].words.contains(&"len");
+        if statement.kind == Kind::Branch || is_loop_by_size {
             return Some(at);
         }
         let region = self.outline.at(statement.parent?).parent?;
@@ -257,7 +302,7 @@ impl<'t> Finder<'_, 't> {
         if store < condition.end {
             let clause =
                 outline.outwards(store).find(|&at| outline.at(at).parent == Some(guard))?;
-            let is_tried = condition.kind == Kind::Region && clause == guard + 1;
+            let is_tried = self.facts[guard as usize].catches && clause == guard + 1;
             // The statements of an `elif` stand directly in it.
             let is_elif = outline.at(guard + 1).hash != 0;
             let fill =

@@ -267,11 +267,15 @@ impl<'t> Builder<'t> {
     fn note_cache(&mut self, index: StatementIndex, name: &str, wrappers: &[String]) {
         let statement = &self.statements[index as usize];
         let inside = &self.facts[index as usize + 1..];
-        let sets_member =
-            || inside.iter().flat_map(|facts| &facts.stores).any(|store| store.path[0] == "self");
+        let stores = || inside.iter().flat_map(|facts| &facts.stores);
+        let sets_member = || stores().any(|store| store.path[0] == "self");
         let readers = match statement.purpose {
             Purpose::Special if ["__getattr__", "__missing__"].contains(&name) && sets_member() => {
                 Readers::Class
+            }
+            // A module's `__getattr__`.
+            Purpose::Unknown if !wrappers.is_empty() || stores().next().is_some() => {
+                Readers::Callers
             }
             Purpose::Special if !wrappers.is_empty() => Readers::Class,
             Purpose::None if wrappers.iter().any(|path| !path.starts_with("abc.")) => {

@@ -163,7 +163,19 @@ impl<'t> Reader<'_, 't> {
         }
     }
 
-    /// The same for the items that a loop takes from `iterable`.
+    /// In a function, `value` may be a variable that others can now alter under another name.
+    pub fn note_handed_on(&mut self, value: &Node<'t>) {
+        if !self.is_top_level && matches!(value.kind, "identifier" | "attribute") {
+            match &path_of(value)[..] {
+                [root, member, ..] if self.is_member_of_class(root, member) => {
+                    self.add_action(Verb::HandsOn, &[member]);
+                }
+                path => self.add_action(Verb::HandsOn, path),
+            }
+        }
+    }
+
+    /// Like [`Self::note_origin`], for the items that a loop takes from `iterable`.
     pub fn note_items(&mut self, iterable: &Node<'t>) {
         self.add_action(Verb::DerivesFrom, &path_of(iterable));
         let inner = iterable.get("arguments").unwrap_or(iterable);
@@ -468,6 +480,8 @@ impl<'t> Reader<'_, 't> {
         }
         if is_for_effect || self.is_top_level {
             names.for_each(|value| self.add_action(Verb::Passes, &path_of(value)));
+        } else {
+            names.for_each(|value| self.note_handed_on(value));
         }
     }
 }

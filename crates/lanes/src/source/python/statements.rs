@@ -233,6 +233,8 @@ impl<'t> Builder<'t> {
         }
         let alias = value.map(aliased_path).unwrap_or_default();
         value.into_iter().for_each(|value| reader.note_origin(value));
+        let returned = node.named().filter(|_| node.kind == "return_statement");
+        value.into_iter().chain(returned).for_each(|value| reader.note_handed_on(value));
         let mut facts = reader.facts;
         facts.alias = alias;
         facts.clears = value.is_some_and(|value| value.kind == "false");
