@@ -107,6 +107,14 @@ impl Spread<'_, '_> {
         {
             // A circle of imports may fail only in a child process, which enters it elsewhere.
             self.add_units(&program.evidence.body(file).loaders);
+            // Or only on the first attempt, which someone has caught.
+            let files = program.with_importers(file, |_| !is_removed).into_iter();
+            let attempts = files.flat_map(|file| program.importers(file));
+            for place in attempts.filter(|&place| program.is_guarded(place)) {
+                if program.at(place).scope == Scope::File {
+                    self.add_statement(place, Depth::Identity);
+                }
+            }
         }
         // The first import of a module replaces what its package had by that name.
         for module in [import.module.clone(), import.path()] {
@@ -132,10 +140,14 @@ impl Spread<'_, '_> {
         }
     }
 
-    /// A module that is imported only for its effects now has them in another order.
     fn add_moved(&mut self, place: Place) {
         let program = self.program;
         self.files_to_import.insert(place.0);
+        match program.at(place).scope {
+            Scope::Class => self.add_order_of_members(self.class_of(place)),
+            _ => self.add_holders_of_file(place.0),
+        }
+        // A module that is imported only for its effects now has them in another order.
         let is_used = |name: &str| {
             program.uses_in(place.0, Name::of(name)).any(|(_, used)| used.owner == Owner::File)
         };

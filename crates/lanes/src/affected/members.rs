@@ -1,5 +1,5 @@
 //! Changes that reach only some of those who hold a class or a function: a method that few call,
-//! docs and annotations that few read, a cache that few share.
+//! docs and annotations that few read.
 
 use std::rc::Rc;
 
@@ -7,11 +7,8 @@ use indexmap::IndexSet;
 
 use super::program::{Place, Version};
 use super::spread::{Depth, Spread};
-use crate::recording::{FileIndex, SetUp};
-use crate::runners::{Read, Unit, Units};
-use crate::source::{
-    Cache, Kind, Name, Owner, Purpose, Readers, Role, Scope, Statement, Use, wildcard,
-};
+use crate::runners::{Read, Units};
+use crate::source::{Kind, Name, Owner, Purpose, Role, Scope, Statement, Use, wildcard};
 
 /// Something about a definition that running it does not look at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +25,7 @@ impl<'p, 'a> Spread<'p, 'a> {
 
     /// A spread that works something out for this one. If this one is nested already, it gives up
     /// at once, and counts as reaching everything.
-    fn nested(&self) -> Self {
+    pub fn nested(&self) -> Self {
         let mut nested = Self::new(self.program);
         (nested.is_nested, nested.is_everything) = (true, self.is_nested);
         nested
@@ -45,14 +42,14 @@ impl<'p, 'a> Spread<'p, 'a> {
     }
 
     /// Who can hold the class at `class`, or an instance of it.
-    fn holders_of(&mut self, class: Place) -> Rc<Self> {
+    pub fn holders_of(&mut self, class: Place) -> Rc<Self> {
         if !self.holders.contains_key(&class) {
             self.holders.insert(class, Rc::new(self.reach_of([class])));
         }
         Rc::clone(&self.holders[&class])
     }
 
-    fn add_units_within(&mut self, units: &Units, reach: &Self) {
+    pub fn add_units_within(&mut self, units: &Units, reach: &Self) {
         self.add_units(&if reach.is_everything { units.clone() } else { units & &reach.units });
     }
 
@@ -158,8 +155,22 @@ impl<'p, 'a> Spread<'p, 'a> {
             && !is_known(name)
             && !may_be_computed()
             && !program.uses(Name::of(name)).any(is_required)
-            // A metaclass or a decorator of the project's may look through its members.
-            && program.loads(class).iter().all(|&unit| !program.evidence.has_run_code(unit))
+            && !self.is_inspected(class)
+    }
+
+    /// Whether a metaclass or a decorator of the project's may look through its members.
+    fn is_inspected(&self, class: Place) -> bool {
+        self.program.loads(class).iter().any(|&unit| self.program.evidence.has_run_code(unit))
+    }
+
+    /// The members of `class` stand in another order, which only shows in a list of them.
+    pub fn add_order_of_members(&mut self, class: Place) {
+        if self.is_inspected(class) {
+            return self.add_statement(class, Depth::Members);
+        }
+        let holders = self.holders_of(class);
+        self.add_member_users("", &holders);
+        self.add_readers_within(&Read::Members, &holders);
     }
 
     /// Whether `class`, or a class that may inherit from it, inherits from a class of a library.
@@ -174,11 +185,11 @@ impl<'p, 'a> Spread<'p, 'a> {
             );
             next += 1;
         }
-        family.into_iter().any(|place| self.has_library_base(Version::Recorded, place, 0))
+        family.into_iter().any(|place| self.has_library_base(Version::Recorded, place))
     }
 
     /// Those among `holders` who use a member called `name`, or one whose name they compute.
-    fn add_member_users(&mut self, name: &str, holders: &Self) {
+    pub fn add_member_users(&mut self, name: &str, holders: &Self) {
         let program = self.program;
         let computed = prefixes(name).chain([""]).map(Name::members_from);
         for (place, used) in computed.chain([Name::of(name)]).flat_map(|each| program.uses(each)) {
@@ -193,95 +204,6 @@ impl<'p, 'a> Spread<'p, 'a> {
             }
         }
         self.add_readers_within(&Read::Word(Name::of(name)), holders);
-    }
-
-    /// What a cache holds may differ. `unit` stands for what filled it.
-    pub fn follow_cache(&mut self, file: FileIndex, cache: &Cache, unit: Unit) {
-        let place = (file, cache.function);
-        let function = self.program.at(place);
-        match (cache.readers, function.scope) {
-            (Readers::Guard(guard), _) => {
-                let readers = self.program.ran((file, guard));
-                match cache.member {
-                    Some(member) => {
-                        let setters = self
-                            .program
-                            .uses_in(file, member)
-                            .filter(|(place, used)| used.role == Role::Assigns && place.1 != guard);
-                        let setters = setters
-                            .fold(Units::new(), |all, (place, _)| all | self.program.ran(place));
-                        self.add_sharers(readers, setters, place, unit);
-                    }
-                    None => self.add_units(readers),
-                }
-            }
-            // Whoever defined the function has handed it on.
-            (_, Scope::Function) => self.add_units(self.program.ran(place)),
-            // It stands for any name of its module.
-            (_, Scope::File) if function.purpose == Purpose::Unknown => {
-                let module = self.program.as_module(file);
-                module.askers.iter().for_each(|askers| self.add_units(askers));
-                for place in self.program.importers(file).chain(module.holders.iter().copied()) {
-                    self.add_statement(place, Depth::Identity);
-                }
-            }
-            (_, Scope::File) => function
-                .binds
-                .iter()
-                .for_each(|name| self.add_name(file, Name::of(name), Depth::Members)),
-            (Readers::Callers, Scope::Class) if function.kind == Kind::Function => {
-                let holders = self.holders_of(self.class_of(place));
-                match cache.member {
-                    Some(member) => {
-                        let is_read = |used: &Use| {
-                            used.owner != Owner::File
-                                && matches!(
-                                    used.role,
-                                    Role::Reads | Role::Calls | Role::Qualifies | Role::Mentions
-                                )
-                        };
-                        let reads = self.program.uses(member).filter(|(_, used)| is_read(used));
-                        let readers = reads
-                            .fold(Units::new(), |all, (place, _)| all | self.program.ran(place));
-                        let readers =
-                            if holders.is_everything { readers } else { readers & &holders.units };
-                        self.add_sharers(&readers, self.program.ran(place).clone(), place, unit);
-                    }
-                    None => self.add_member_users(&function.binds[0], &holders),
-                }
-            }
-            _ => self.add_statement(self.class_of(place), Depth::Members),
-        }
-    }
-
-    /// Those `readers` of a member that each object fills for itself, who may get an object that
-    /// was filled for another: they set the member in none themselves, or hold one that is shared.
-    fn add_sharers(&mut self, readers: &Units, mut setters: Units, method: Place, own_unit: Unit) {
-        let (program, tests) = (self.program, self.program.evidence.tests.len() as Unit);
-        setters.remove(own_unit);
-        let others = readers - &setters;
-        // A cache that uses an object is filled for some unit, which answers for it.
-        let is_cache =
-            |unit: &Unit| matches!(program.evidence.set_up(*unit), Some(SetUp::Cache(..)));
-        self.add_units(&others.iter().filter(|unit| !is_cache(unit)).collect());
-
-        let names = program.at(self.class_of(method)).binds.iter();
-        let made = names
-            .flat_map(|name| program.uses(Name::of(name)))
-            .filter(|(_, used)| used.role == Role::Calls);
-        let (inside, at_import): (Vec<Place>, Vec<Place>) =
-            made.map(|each| each.0).partition(|&place| program.at(place).scope == Scope::Function);
-        let mut makers = inside.into_iter().fold(setters, |all, place| all | program.ran(place));
-        makers.remove_range(..tests);
-        makers.remove(own_unit);
-        let is_made = !makers.is_empty() || !at_import.is_empty();
-        if is_made && !readers.is_subset(&self.units) {
-            let mut shared = self.nested();
-            shared.add_units(&makers);
-            at_import.into_iter().for_each(|place| shared.add_statement(place, Depth::Members));
-            shared.settle();
-            self.add_units_within(readers, &shared);
-        }
     }
 }
 

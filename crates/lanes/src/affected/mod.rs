@@ -1,12 +1,15 @@
 //! From what has changed since a recording to the tests that it can affect, each with its reason.
 
+mod caches;
 mod code;
 mod effects;
 mod git;
 mod ignore;
+mod inheritance;
 mod members;
 mod program;
 mod reason;
+mod resolve;
 mod spread;
 
 use std::borrow::Cow;
@@ -25,8 +28,8 @@ use self::spread::{Depth, Spread};
 use crate::recording::{Evidence, FileIndex, Seen};
 use crate::runners::{Condition, Listing, Read, Unit, Units};
 use crate::source::{
-    Checkout, Comparison, Difference, Kind, Modules, Name, Outline, Role, has_parser, mentions_of,
-    outline_of, stem,
+    Checkout, Comparison, Difference, Kind, Modules, Name, Outline, Role, Scope, has_parser,
+    mentions_of, outline_of, stem,
 };
 
 /// How a checkout differs from a recording, as far as the files alone can tell.
@@ -384,6 +387,15 @@ impl<'a> Search<'_, '_, 'a> {
         let loaded: HashSet<&str> = self.listing.loaded.iter().map(String::as_str).collect();
         // Whether it fails at the top may depend on what was imported before it.
         while let Some(file) = self.spread.files_to_import.pop_first() {
+            // It may be missing because it now fails, and someone has caught that.
+            for missing in program.with_importers(file, |name| !loaded.contains(name)) {
+                program.as_module(missing).askers.iter().for_each(|it| self.spread.add_units(it));
+                for place in program.importers(missing) {
+                    if program.is_guarded(place) || program.at(place).scope == Scope::Function {
+                        self.spread.add_statement(place, Depth::Identity);
+                    }
+                }
+            }
             self.spread.add_units(&program.importing_tests(file, &loaded));
             self.credit(|| Reason::Import { file: program.names[file as usize].to_owned() });
         }

@@ -1,13 +1,14 @@
 //! The recorded source and its changed files, with the look-ups that following a change needs.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
 
 use crate::recording::{Evidence, FileIndex, SetUp};
 use crate::runners::{Read, Unit, Units};
 use crate::source::{
-    Kind, Modules, Name, Outline, Owner, Role, Scope, Statement, StatementIndex, Use, stem,
+    Import, Kind, Modules, Name, Outline, Owner, Role, Scope, Statement, StatementIndex, Use, stem,
 };
 
 /// A statement of a recorded file.
@@ -55,6 +56,8 @@ pub(super) struct Program<'a> {
     indexes: Vec<Index>,
     tests_by_file: OnceCell<HashMap<FileIndex, Vec<Unit>>>,
     loads_by_file: OnceCell<HashMap<FileIndex, Vec<(Unit, u32)>>>,
+    /// For the set-ups that it was asked of: whether what they made may outlive a test.
+    pub lasting: RefCell<HashMap<Unit, bool>>,
 }
 
 impl<'a> Program<'a> {
@@ -70,8 +73,8 @@ impl<'a> Program<'a> {
         }
         let modules = Modules::new((0..).zip(names.iter().copied()));
         let indexes = names.iter().map(|_| Index::default()).collect();
-        let (tests_by_file, loads_by_file) = Default::default();
-        Self { evidence, names, current, modules, indexes, tests_by_file, loads_by_file }
+        let (tests_by_file, loads_by_file, lasting) = Default::default();
+        Self { evidence, names, current, modules, indexes, tests_by_file, loads_by_file, lasting }
     }
 
     pub fn is_recorded(&self, file: FileIndex) -> bool {
@@ -100,6 +103,10 @@ impl<'a> Program<'a> {
         )
     }
 
+    pub fn ran_any(&self, places: impl IntoIterator<Item = Place>) -> Units {
+        places.into_iter().fold(Units::new(), |all, place| all | self.ran(place))
+    }
+
     pub fn uses_in(&self, file: FileIndex, name: Name) -> impl Iterator<Item = (Place, Use)> {
         let uses = self.indexes[file as usize].uses.get_or_init(|| {
             let statements = self.evidence.body(file).outline.indexed();
@@ -118,6 +125,11 @@ impl<'a> Program<'a> {
     /// Every recorded statement that uses `name` in any way.
     pub fn uses(&self, name: Name) -> impl Iterator<Item = (Place, Use)> {
         self.evidence.files_that_use(name).flat_map(move |file| self.uses_in(file, name))
+    }
+
+    pub fn classes_named(&self, name: Name) -> impl Iterator<Item = Place> {
+        let definitions = self.uses(name).filter(|(_, used)| used.role == Role::Defines);
+        definitions.map(|each| each.0).filter(|&place| self.at(place).kind == Kind::Class)
     }
 
     /// The statements that bind `name` for the whole file. A function's imports count too.
@@ -210,18 +222,35 @@ impl<'a> Program<'a> {
             .filter(loads_it)
     }
 
+    /// `file`, and the files that import it as they are imported, as far as they are `is_wanted`.
+    pub fn with_importers(
+        &self,
+        file: FileIndex,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Vec<FileIndex> {
+        let (mut found, mut waiting) = (IndexSet::new(), vec![file]);
+        while let Some(file) = waiting.pop() {
+            if is_wanted(self.names[file as usize]) && found.insert(file) {
+                let at_import =
+                    self.importers(file).filter(|&it| self.at(it).scope != Scope::Function);
+                waiting.extend(at_import.map(|place| place.0));
+            }
+        }
+        Vec::from_iter(found)
+    }
+
+    /// Whether a statement is in a `try` or the like, which may carry on if it fails.
+    pub fn is_guarded(&self, (file, at): Place) -> bool {
+        let outline = &self.evidence.body(file).outline;
+        outline.outwards(at).any(|outer| outline.at(outer).kind == Kind::Region)
+    }
+
     /// The tests that import `file`, unless it is among the `loaded` ones that collecting imports.
     pub fn importing_tests(&self, file: FileIndex, loaded: &HashSet<&str>) -> Units {
-        let (mut units, mut waiting, mut seen) = (Units::new(), vec![file], HashSet::default());
-        while let Some(file) = waiting.pop() {
-            if !loaded.contains(self.names[file as usize]) && seen.insert(file) {
-                let body = self.evidence.body(file);
-                units |= &body.loaders | &body.runners;
-                for place in self.importers(file) {
-                    units |= self.ran(place);
-                    waiting.extend((self.at(place).scope != Scope::Function).then_some(place.0));
-                }
-            }
+        let mut units = Units::new();
+        for file in self.with_importers(file, |name| !loaded.contains(name)) {
+            let body = self.evidence.body(file);
+            units |= self.ran_any(self.importers(file)) | &body.loaders | &body.runners;
         }
         let tests = self.evidence.tests.len() as Unit;
         for unit in Vec::from_iter(units.range(tests..)) {
@@ -232,6 +261,19 @@ impl<'a> Program<'a> {
         units.range(..tests).collect()
     }
 
+    /// After `from .table import table` in a package, `package.table` is no longer the module.
+    fn is_hidden_in_package(&self, file: FileIndex) -> bool {
+        let path = self.names[file as usize];
+        let package = format!("{}__init__.py", path.trim_end_matches(|c| c != '/'));
+        self.importers(file).any(|place| {
+            let (statement, own) = (self.at(place), stem(path));
+            let is_from_it = |it: &Import| it.name == own && self.is_module(&it.module, file);
+            self.names[place.0 as usize] == package
+                && statement.parent.is_none()
+                && statement.import.as_ref().is_some_and(|it| it.member.is_some() && is_from_it(it))
+        })
+    }
+
     pub fn as_module(&self, file: FileIndex) -> &AsModule {
         self.indexes[file as usize].as_module.get_or_init(|| {
             let path = self.names[file as usize];
@@ -239,7 +281,8 @@ impl<'a> Program<'a> {
             let mut module = AsModule { aliases: vec![own], ..AsModule::default() };
             // `request.module`
             module.aliases.extend((!self.tests_of(file).is_empty()).then(|| Name::of("module")));
-            for (importer, at) in self.importers(file) {
+            let is_in_package = !self.is_hidden_in_package(file);
+            for (importer, at) in self.importers(file).filter(|_| is_in_package) {
                 let statement = self.at((importer, at));
                 let Some(import) =
                     statement.import.as_ref().filter(|it| self.is_module(&it.target(), file))
@@ -264,7 +307,7 @@ impl<'a> Program<'a> {
                 each.1.role == Role::Reads
                     && [Owner::Module]
                         .into_iter()
-                        .chain(package.map(Owner::Named))
+                        .chain(package.filter(|_| is_in_package).map(Owner::Named))
                         .any(|owner| owner == each.1.owner)
             };
             module.holders.extend(self.uses(own).filter(holds).map(|each| each.0));

@@ -141,7 +141,7 @@ impl<'p, 'a> Spread<'p, 'a> {
     fn follow_set_up(&mut self, unit: Unit) {
         match self.program.evidence.set_up(unit) {
             Some(SetUp::Session) => self.is_everything = true,
-            Some(SetUp::Shared(users)) => self.add_units(users),
+            Some(SetUp::Shared(users) | SetUp::FirstUse(users)) => self.add_units(users),
             Some(&SetUp::Load(file, line)) => {
                 self.is_everything |= self
                     .program
@@ -159,7 +159,7 @@ impl<'p, 'a> Spread<'p, 'a> {
                     self.add_own_effects(Version::Recorded, place);
                 }
             }
-            Some(&SetUp::Cache(file, cache)) => self.follow_cache(file, &cache, unit),
+            Some(&SetUp::Cache(file, cache)) => self.follow_cache(file, &cache),
             None => {}
         }
     }
@@ -298,6 +298,10 @@ impl<'p, 'a> Spread<'p, 'a> {
         let is_fixture = binders
             .clone()
             .any(|each| matches!(each.purpose, Purpose::Fixture | Purpose::AutomaticFixture));
+        let is_of_library = [Version::Recorded, Version::Current].into_iter().any(|version| {
+            let mut binders = program.binders(version, file, name).iter();
+            binders.any(|&at| self.has_library_base(version, (file, at)))
+        });
         // A package may import its modules on demand, and offer their names as its own.
         let packages =
             program.names[file as usize].split('/').filter(|_| !module.askers[0].is_empty());
@@ -312,7 +316,10 @@ impl<'p, 'a> Spread<'p, 'a> {
                     import.member.as_deref().map(Name::of) == Some(name)
                         && (program.is_module(&import.module, file) || is_from_package)
                 }),
-                (Role::Mentions, _) => is_fixture,
+                // A library may find its subclasses by name: `relationship("Order")`.
+                (Role::Mentions, _) => {
+                    is_fixture || (is_of_library && program.at(place).scope == Scope::Class)
+                }
                 (_, Owner::File) => place.0 == file,
                 (_, Owner::Named(owner)) => owners.contains(&owner),
                 (_, Owner::Unknown | Owner::Module) => program.at(place).kind == Kind::Unparsed,
@@ -338,29 +345,24 @@ impl<'p, 'a> Spread<'p, 'a> {
         }
         self.add_readers(&Read::Word(name));
 
-        // Whoever holds the whole module may look at any of its names.
+        self.add_holders_of_file(file);
+        module.readers.get(&Some(name)).into_iter().for_each(|readers| self.add_units(readers));
+        // A framework may import a module only so that its classes register themselves.
+        if is_of_library {
+            self.add_units(&module.askers[1]);
+        }
+    }
+
+    /// Whoever holds the whole module may look at any of its names.
+    pub fn add_holders_of_file(&mut self, file: FileIndex) {
+        let (program, module) = (self.program, self.program.as_module(file));
         let own = program.uses_in(file, Name::of(wildcard::OWN_FILE));
         let any = program.uses(Name::of(wildcard::ANY_FILE));
         for place in own.chain(any).map(|each| each.0).chain(module.holders.iter().copied()) {
             self.add_statement(place, Depth::Identity);
         }
         self.add_units(&module.askers[0]);
-        [Some(name), None]
-            .iter()
-            .filter_map(|name| module.readers.get(name))
-            .for_each(|readers| self.add_units(readers));
-        // A framework may import a module only so that its classes register themselves.
-        let registers = |version| {
-            program
-                .binders(version, file, name)
-                .iter()
-                .any(|&at| self.has_library_base(version, (file, at), 0))
-        };
-        if !module.askers[1].is_empty()
-            && [Version::Recorded, Version::Current].into_iter().any(registers)
-        {
-            self.add_units(&module.askers[1]);
-        }
+        module.readers.get(&None).into_iter().for_each(|readers| self.add_units(readers));
     }
 
     fn add_use(&mut self, place: Place, used: Use, depth: Depth) {

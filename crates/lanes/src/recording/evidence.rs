@@ -76,6 +76,8 @@ pub(crate) enum SetUp {
     Load(FileIndex, u32),
     /// All that filled a cache.
     Cache(FileIndex, Cache),
+    /// All that a unit ran which may have filled a cache of no known shape, with who may read that.
+    FirstUse(Units),
 }
 
 /// The state of something that was read.

@@ -6,13 +6,12 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::evidence::{DraftFile, FileIndex, SetUp};
+use super::lasting::Lasting;
 use crate::runners::{Read, TracedProcess, Unit, Units};
-use crate::source::{
-    Action, Cache, Kind, Name, Outline, Purpose, Readers, Scope, Statement, StatementIndex, Verb,
-};
+use crate::source::{Cache, Kind, Name, Outline, Purpose, Scope, Statement, StatementIndex};
 
 /// A table may be filled once for each key. Code that more units run is an ordinary branch.
 const MAX_FILLERS: u64 = 4;
@@ -24,10 +23,9 @@ pub(super) fn sharers(
     files: &[DraftFile],
     known: &[Vec<Cache>],
     processes: &[TracedProcess],
-    set_ups: &[SetUp],
     tests: Unit,
 ) -> BTreeMap<Unit, Units> {
-    let mut finder = Finder::new(files, known, set_ups, tests);
+    let mut finder = Finder::new(files, known, tests);
     processes.iter().for_each(|process| finder.search(process));
     finder.readers
 }
@@ -44,7 +42,7 @@ pub(super) fn add_set_ups(
     let mut copies = HashMap::default();
     for (filler, readers) in sharers {
         copies.insert(filler, tests + set_ups.len() as Unit);
-        set_ups.push(SetUp::Shared(readers));
+        set_ups.push(SetUp::FirstUse(readers));
     }
     let fillers: Units = copies.keys().collect();
     let copy = |units: &mut Units| {
@@ -67,53 +65,22 @@ struct Finder<'a> {
     known: &'a [Vec<Cache>],
     /// Each function's name, with its place if no other has that name.
     functions: HashMap<Name, Option<Place>>,
-    /// The units that may have left something behind in memory.
-    leavers: Units,
+    lasting: Lasting,
     readers: BTreeMap<Unit, Units>,
 }
 
 impl<'a> Finder<'a> {
-    fn new(
-        files: &'a [DraftFile],
-        known: &'a [Vec<Cache>],
-        set_ups: &[SetUp],
-        tests: Unit,
-    ) -> Self {
-        let statements = (0..).zip(files).flat_map(|(number, file)| {
-            file.outline.indexed().map(move |(at, statement)| ((number, at), statement))
-        });
-        let (mut functions, mut variables) = (HashMap::default(), HashSet::default());
-        for (place, statement) in statements.clone() {
-            for name in statement.binds.iter().map(|name| Name::of(name)) {
-                match (statement.kind, statement.purpose) {
-                    (Kind::Function, _) => {
-                        functions.entry(name).and_modify(|it| *it = None).or_insert(Some(place));
-                    }
-                    (Kind::Plain, Purpose::None) => _ = variables.insert(name),
-                    _ => {}
+    fn new(files: &'a [DraftFile], known: &'a [Vec<Cache>], tests: Unit) -> Self {
+        let mut functions = HashMap::default();
+        for (number, file) in (0..).zip(files) {
+            for (at, function) in file.outline.indexed().filter(|it| it.1.kind == Kind::Function) {
+                for name in function.binds.iter().map(|name| Name::of(name)) {
+                    functions.entry(name).and_modify(|it| *it = None).or_insert(Some((number, at)));
                 }
             }
         }
-        let may_leave_something = |Action { verb, path }: &Action| match verb {
-            Verb::Alters | Verb::AltersPartOf | Verb::AltersMember => true,
-            Verb::CallsForEffect if path.len() > 1 && !functions.contains_key(&path[1]) => true,
-            _ => path.iter().any(|name| variables.contains(name)),
-        };
-        let (mut leavers, mut busy) = (Units::new(), Units::new());
-        for ((file, at), statement) in statements.filter(|it| it.1.scope == Scope::Function) {
-            let units = &files[file as usize].ran[at as usize];
-            busy.extend(units.range(tests..));
-            if statement.actions.iter().any(may_leave_something) {
-                leavers |= units;
-            }
-        }
-        // What a fixture has made outlives those who share it.
-        for unit in busy {
-            if let SetUp::Shared(users) = &set_ups[(unit - tests) as usize] {
-                leavers |= users;
-            }
-        }
-        Self { files, known, functions, leavers, readers: BTreeMap::new() }
+        let lasting = Lasting::new(files, tests);
+        Self { files, known, functions, lasting, readers: BTreeMap::new() }
     }
 
     fn outline(&self, file: FileIndex) -> &'a Outline {
@@ -167,8 +134,11 @@ impl<'a> Finder<'a> {
             return;
         }
         let (fillers, readers) = (ran(fill) & units, ran(guard) & units);
-        if !readers.is_subset(&fillers) && !self.fills_known_cache(fill) {
-            for filler in fillers & &self.leavers {
+        if !readers.is_subset(&fillers)
+            && !self.fills_known_cache(fill)
+            && self.lasting.may_be_seen_at(&self.files[guard.0 as usize], guard.1)
+        {
+            for filler in fillers {
                 *self.readers.entry(filler).or_default() |= &readers;
             }
         }
@@ -176,10 +146,9 @@ impl<'a> Finder<'a> {
 
     fn fills_known_cache(&self, (file, at): Place) -> bool {
         let line = self.outline(file).at(at).lines.0;
-        self.known[file as usize].iter().any(|cache| match cache.readers {
-            Readers::Guard(_) => (cache.lines.0..=cache.lines.1).contains(&line),
-            Readers::Callers | Readers::Class => cache.function == at,
-        })
+        self.known[file as usize]
+            .iter()
+            .any(|cache| (cache.lines.0..=cache.lines.1).contains(&line))
     }
 }
 

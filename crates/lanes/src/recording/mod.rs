@@ -5,6 +5,7 @@ mod caches;
 mod evidence;
 mod file;
 mod first_use;
+mod lasting;
 mod lazy;
 mod update;
 mod version_1;

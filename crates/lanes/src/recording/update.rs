@@ -33,6 +33,7 @@ enum SetUpKey {
     Shared(usize),
     Load(FileIndex, u32),
     Cache(FileIndex, Cache),
+    FirstUse(usize),
 }
 
 /// `fresh` was recorded on `checkout`. Of `old`, the tests are taken that are listed and that
@@ -114,6 +115,7 @@ impl From<&SetUpKey> for SetUp {
         match *key {
             SetUpKey::Session => Self::Session,
             SetUpKey::Shared(_) => Self::Shared(Units::new()),
+            SetUpKey::FirstUse(_) => Self::FirstUse(Units::new()),
             SetUpKey::Load(file, line) => Self::Load(file, line),
             SetUpKey::Cache(file, cache) => Self::Cache(file, cache),
         }
@@ -198,14 +200,13 @@ impl<'a> Part<'a> {
     ) {
         let first_set_up = self.evidence.tests.len() as Unit;
         for set_up in &self.evidence.set_ups {
+            let is_used = |users: &Units| {
+                users.iter().any(|user| user >= first_set_up || self.units[user as usize].is_some())
+            };
             let key = match set_up {
                 SetUp::Session => Some(SetUpKey::Session),
-                SetUp::Shared(users) => {
-                    let is_used = users
-                        .iter()
-                        .any(|user| user >= first_set_up || self.units[user as usize].is_some());
-                    is_used.then_some(SetUpKey::Shared(keys.len()))
-                }
+                SetUp::Shared(users) => is_used(users).then_some(SetUpKey::Shared(keys.len())),
+                SetUp::FirstUse(users) => is_used(users).then_some(SetUpKey::FirstUse(keys.len())),
                 SetUp::Load(file, line) => {
                     self.line(*file, *line, drafts).map(|(file, line)| SetUpKey::Load(file, line))
                 }
@@ -229,8 +230,12 @@ impl<'a> Part<'a> {
             }
         }
         for (unit, set_up) in self.evidence.numbered_set_ups() {
-            if let (SetUp::Shared(users), Some(unit)) = (set_up, self.units[unit as usize]) {
-                set_ups[unit as usize - tests.len()] = SetUp::Shared(self.renumber(users));
+            if let Some(unit) = self.units[unit as usize]
+                && let SetUp::Shared(old) | SetUp::FirstUse(old) = set_up
+                && let SetUp::Shared(new) | SetUp::FirstUse(new) =
+                    &mut set_ups[unit as usize - tests.len()]
+            {
+                *new = self.renumber(old);
             }
         }
         for (recorded, place) in self.evidence.files.iter().zip(&self.files) {

@@ -196,7 +196,7 @@ pub(crate) enum Role {
     Imports,
     /// `self.name = x`
     Assigns,
-    /// `def name(self)`
+    /// `def name(self)`, or `class name`
     Defines,
     /// `def test(name)`, should there be such a fixture
     AsksFor,
@@ -313,7 +313,7 @@ impl Outline {
         &self.statements[index as usize]
     }
 
-    pub fn indexed(&self) -> impl Iterator<Item = (StatementIndex, &Statement)> + Clone {
+    pub fn indexed(&self) -> impl Iterator<Item = (StatementIndex, &Statement)> {
         (0..).zip(&self.statements)
     }
 

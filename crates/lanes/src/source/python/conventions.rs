@@ -69,7 +69,7 @@ const STORING_METHODS: [&str; 12] = [
     "update",
     "__setitem__",
 ];
-const READING_METHODS: [&str; 36] = [
+const READING_METHODS: [&str; 40] = [
     "acquire",
     "copy",
     "critical",
@@ -80,7 +80,10 @@ const READING_METHODS: [&str; 36] = [
     "error",
     "exception",
     "exists",
+    "findall",
+    "finditer",
     "format",
+    "fullmatch",
     "get",
     "glob",
     "info",
@@ -102,6 +105,7 @@ const READING_METHODS: [&str; 36] = [
     "splitlines",
     "startswith",
     "strip",
+    "sub",
     "union",
     "upper",
     "values",

@@ -71,7 +71,7 @@ impl<'t> Builder<'t> {
         statement.is_silent |= place.is_in_class && place.scope == Scope::Class;
         statement.uses.append(&mut facts.uses);
         statement.actions.append(&mut facts.actions);
-        if place.is_in_class {
+        if place.is_in_class || statement.kind == Kind::Class {
             let defines = |name: &&str| Use {
                 name: Name::of(name),
                 owner: Owner::Unknown,
