@@ -155,6 +155,12 @@ impl<'a> Finder<'a> {
 /// The statement that all who ran the one at `at` came from: the one before it, or around it.
 fn way_in(outline: &Outline, at: StatementIndex) -> Option<StatementIndex> {
     let parent = outline.at(at).parent;
-    let before = outline.outwards(at.checked_sub(1)?).find(|&it| outline.at(it).parent == parent);
-    outline.witness(before.or(parent)?)
+    let before = |at: &StatementIndex| {
+        outline.outwards(at.checked_sub(1)?).find(|&it| outline.at(it).parent == parent)
+    };
+    // A definition counts as run by all who call what it defines.
+    let mut earlier = std::iter::successors(before(&at), before).map(|it| (it, outline.at(it)));
+    let found =
+        earlier.find(|(_, it)| !it.is_silent && !matches!(it.kind, Kind::Function | Kind::Class));
+    found.map(|it| it.0).or_else(|| outline.witness(parent?))
 }

@@ -12,7 +12,7 @@ from os import open as open_descriptor
 from struct import pack
 from time import time_ns
 
-from . import FOLDER, encoded
+from . import FOLDER, as_json
 
 FIRST_PART_BYTES = 1 << 18
 MAX_PART_BYTES = 1 << 26
@@ -36,7 +36,10 @@ class Journal:
         self.out = mapped(f"{self.name}.0000.journal", FIRST_PART_BYTES)
 
     def note(self, kind: str, value: object = None) -> None:
-        self.write(NOTE, encoded({kind: value}))
+        # The encoder takes long to start, unless it is given a string.
+        is_simple = value is None or type(value) is int
+        text = str(value).replace("None", "null") if is_simple else as_json(value)
+        self.write(NOTE, f'{{"{kind}":{text}}}'.encode(errors="replace"))
 
     def write(self, tag: bytes, content: bytes) -> None:
         entry = tag + pack("=I", len(content)) + content

@@ -12,6 +12,7 @@ from __future__ import annotations
 import atexit
 import sys
 from array import array
+from operator import itemgetter
 from struct import pack
 from sys import _getframe
 from types import CodeType, FrameType
@@ -29,6 +30,7 @@ Jump = Tuple[Tuple[int, int], int]
 
 monitoring: Any = getattr(sys, "monitoring")  # noqa: B009 - type checkers may assume an older Python
 set_local_events, register_callback = monitoring.set_local_events, monitoring.register_callback
+first = itemgetter(0)
 DISABLE = monitoring.DISABLE
 EVENTS = monitoring.events
 # From 3.14, each way out of a branch is an event that can be switched off alone.
@@ -96,6 +98,8 @@ class Tracer:
         self.hits: list[Any] = []
         self.jumps: list[Jump] = []
         self.first_ways: dict[tuple[int, int], int] = {}
+        # By a branch's offset, the last of those. It is the quickest way to see that one repeats.
+        self.recent_ways: dict[int, tuple[CodeType, int]] = {}
         free = [tool for tool in TOOL_IDS if monitoring.get_tool(tool) is None]
         self.scout, self.lines, self.scopes = free[:3]
 
@@ -122,7 +126,7 @@ class Tracer:
     def by_segment(self) -> tuple[Callable[..., object], Callable[..., object]]:
         # Closures, because these run millions of times.
         hit, jump, first_ways = self.hits.extend, self.jumps.append, self.first_ways
-        conclusive = Conclusive(self.process, self.codes)
+        conclusive, recent_ways = Conclusive(self.process, self.codes), self.recent_ways
 
         def on_line(code: CodeType, line: int) -> object:
             hit((code, line))
@@ -133,16 +137,16 @@ class Tracer:
             return DISABLE
 
         def on_branch(code: CodeType, source: int, target: int) -> object:
+            recent = recent_ways.get(source)
+            if recent and recent[0] is code and recent[1] == target:
+                return None
             branch = (identity(code), source)
-            first_way = first_ways.get(branch)
-            if first_way == target:
-                return None
             way = (branch, target)
-            if first_way is None and not conclusive[way]:
-                first_ways[branch] = target
-                return None
-            jump(way)
-            return DISABLE
+            if conclusive[way] or first_ways.setdefault(branch, target) != target:
+                jump(way)
+                return DISABLE
+            recent_ways[source] = (code, target)
+            return None
 
         return on_line, on_side if HAS_SIDES else on_branch
 
@@ -253,7 +257,7 @@ class Tracer:
 
     def on_call(self, code: CodeType, offset: int) -> None:
         key = identity(code)
-        for fill in tuple(self.process.filling.values()):
+        for fill in [*self.process.filling.values()]:
             if key not in fill:
                 self.process.called_while_filling(code)
 
@@ -277,6 +281,7 @@ class Tracer:
         hits, jumps, first_ways = self.hits[:], self.jumps[:], self.first_ways.copy()
         del self.hits[: len(hits)], self.jumps[: len(jumps)]
         self.first_ways.clear()
+        self.recent_ways.clear()
         hits[::2] = self.switch_on_again(hits[::2], jumps)
         self.process.journal.write(LINES, array("i", hits).tobytes())
         jumps += first_ways.items()
@@ -287,10 +292,11 @@ class Tracer:
         number_of = self.process.numbers.__getitem__
         numbers = list(map(number_of, map(identity, codes)))
         # `restart_events` would also wake every function in pytest, and other tools' events.
-        for number in {*numbers, *(number_of(jump[0][0]) for jump in jumps)}:
-            code = self.process.codes[number]
-            set_local_events(self.lines, code, 0)
-            set_local_events(self.lines, code, self.events[number])
+        tool, all_codes, events = self.lines, self.process.codes, self.events
+        for number in {*numbers, *map(number_of, map(first, map(first, jumps)))}:
+            code = all_codes[number]
+            set_local_events(tool, code, 0)
+            set_local_events(tool, code, events[number])
         return numbers
 
     def stop(self) -> None:

@@ -70,6 +70,10 @@ def caller(frame: FrameType | None) -> tuple[str, list[CodeType]]:
             between.append(code)
         elif place is not NEUTRAL:
             return LIBRARY if place is RUNNER and between else place, between
+        elif code.co_filename.startswith(STANDARD):
+            # Each look at a frame's code calls the audit hooks, so skip the rest of its module.
+            while frame.f_back and frame.f_back.f_globals is frame.f_globals:
+                frame = frame.f_back
         frame = frame.f_back
     # A thread, or the script of `python -c`, works for whoever started it.
     return PROJECT, between
