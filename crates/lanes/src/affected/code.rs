@@ -188,6 +188,8 @@ impl Spread<'_, '_> {
         self.add_statement(place, Depth::Identity);
         if statement.scope == Scope::Class {
             self.add_member(self.class_of(place), statement);
+        } else if statement.scope == Scope::Function && !self.program.ran(place).is_empty() {
+            self.add_lasting_effects(Version::Recorded, place);
         }
     }
 
@@ -202,6 +204,9 @@ impl Spread<'_, '_> {
                 if self.runs_at_import(&reached) {
                     (new..statement.end)
                         .for_each(|at| self.add_effects(Version::Current, (file, at)));
+                }
+                if !reached.is_empty() {
+                    self.add_lasting_effects(Version::Current, (file, new));
                 }
             }
             (Scope::Class, Some(parent)) => {

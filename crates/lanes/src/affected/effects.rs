@@ -1,6 +1,8 @@
 //! What a statement that runs at import does besides binding names: it may register something in
 //! a table of the project's, or alter the whole process.
 
+use foldhash::HashSet;
+
 use super::program::{Place, Version};
 use super::resolve::{Found, Target};
 use super::spread::{Depth, Spread};
@@ -37,6 +39,46 @@ impl Spread<'_, '_> {
         self.act(version, place, &mut Vec::new());
     }
 
+    /// A statement has come to a function or left it. What the function does to the variables that
+    /// it names stays behind for later tests, as when `DEFAULTS.copy()` becomes `DEFAULTS`.
+    pub fn add_lasting_effects(&mut self, version: Version, (file, at): Place) {
+        let outline = self.program.outline(version, file);
+        let changed = (at..outline.at(at).end).flat_map(|inner| &outline.at(inner).actions);
+        let named: HashSet<Name> = changed.map(|action| action.path[0]).collect();
+        let function = outline.outwards(at).find(|&it| outline.at(it).scope != Scope::Function);
+        let actions = outline.inside(function).flat_map(|inner| &outline.at(inner).actions);
+        for Action { verb, path } in actions.filter(|action| named.contains(&action.path[0])) {
+            match verb {
+                Verb::AltersMember => self.alter_member(path[0]),
+                Verb::Alters | Verb::AltersPartOf => {
+                    for (target, rest) in self.resolve(version, file, path, 0) {
+                        let Target::Definition(place @ (file, at)) = target else { continue };
+                        match (self.program.outline(version, file).at(at), rest.first()) {
+                            (variable, _) if variable.kind == Kind::Plain => {
+                                let names = variable.binds.iter().map(|name| Name::of(name));
+                                names.for_each(|name| self.add_name(file, name, Depth::Identity));
+                                self.alter(version, place, false);
+                            }
+                            (_, Some(&member)) if *verb == Verb::Alters => {
+                                self.alter_member(member)
+                            }
+                            _ => {}
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn alter_member(&mut self, name: Name) {
+        for (place, used) in self.program.uses(name) {
+            if used.owner != Owner::File && used.role != Role::Defines {
+                self.add_statement(place, Depth::Members);
+            }
+        }
+    }
+
     /// Adds the statements that it may call to `called`.
     fn act(&mut self, version: Version, (file, at): Place, called: &mut Vec<Place>) {
         let statement = self.program.outline(version, file).at(at);
@@ -46,14 +88,7 @@ impl Spread<'_, '_> {
         for Action { verb, path } in &statement.actions {
             match verb {
                 Verb::Aliases | Verb::DerivesFrom | Verb::HandsOn => {}
-                Verb::AltersMember => {
-                    let uses = self.program.uses(path[0]).filter(|(_, used)| {
-                        used.owner != Owner::File && used.role != Role::Defines
-                    });
-                    Vec::from_iter(uses)
-                        .into_iter()
-                        .for_each(|(place, _)| self.add_statement(place, Depth::Members));
-                }
+                Verb::AltersMember => self.alter_member(path[0]),
                 Verb::CallsMember => called.extend(self.methods(version, file, None, path)),
                 _ => {
                     // A function's `global` may be all that brings a name into being.

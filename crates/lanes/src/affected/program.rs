@@ -1,6 +1,7 @@
 //! The recorded source and its changed files, with the look-ups that following a change needs.
 
 use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
@@ -46,6 +47,9 @@ pub(super) struct AsModule {
     pub readers: HashMap<Option<Name>, Units>,
 }
 
+/// By the last name of the module that they take the name from, if they tell.
+pub(super) type ForeignUses = HashMap<Option<Name>, Vec<(Place, Use)>>;
+
 pub(super) struct Program<'a> {
     pub evidence: &'a Evidence,
     /// The recorded files, and then those that are imported only now.
@@ -56,6 +60,7 @@ pub(super) struct Program<'a> {
     indexes: Vec<Index>,
     tests_by_file: OnceCell<HashMap<FileIndex, Vec<Unit>>>,
     loads_by_file: OnceCell<HashMap<FileIndex, Vec<(Unit, u32)>>>,
+    foreign_uses: RefCell<HashMap<Name, Rc<ForeignUses>>>,
     /// For the set-ups that it was asked of: whether what they made may outlive a test.
     pub lasting: RefCell<HashMap<Unit, bool>>,
 }
@@ -73,8 +78,18 @@ impl<'a> Program<'a> {
         }
         let modules = Modules::new((0..).zip(names.iter().copied()));
         let indexes = names.iter().map(|_| Index::default()).collect();
-        let (tests_by_file, loads_by_file, lasting) = Default::default();
-        Self { evidence, names, current, modules, indexes, tests_by_file, loads_by_file, lasting }
+        let (tests_by_file, loads_by_file, foreign_uses, lasting) = Default::default();
+        Self {
+            evidence,
+            names,
+            current,
+            modules,
+            indexes,
+            tests_by_file,
+            loads_by_file,
+            foreign_uses,
+            lasting,
+        }
     }
 
     pub fn is_recorded(&self, file: FileIndex) -> bool {
@@ -125,6 +140,27 @@ impl<'a> Program<'a> {
     /// Every recorded statement that uses `name` in any way.
     pub fn uses(&self, name: Name) -> impl Iterator<Item = (Place, Use)> {
         self.evidence.files_that_use(name).flat_map(move |file| self.uses_in(file, name))
+    }
+
+    /// The uses of `name` that may mean another file's. Many files can have the same name, and each
+    /// is asked about, so they are sorted by where they look.
+    pub fn foreign_uses(&self, name: Name) -> Rc<ForeignUses> {
+        let sort = || {
+            let mut sorted = ForeignUses::default();
+            for (place, used) in self.uses(name) {
+                let module = match (used.role, used.owner, &self.at(place).import) {
+                    (Role::Imports, _, Some(import)) => {
+                        import.module.rsplit('.').next().map(Name::of)
+                    }
+                    (_, Owner::Named(owner), _) => Some(owner),
+                    (Role::Defines | Role::AsksFor, ..) | (_, Owner::File, _) => continue,
+                    _ => None,
+                };
+                sorted.entry(module).or_default().push((place, used));
+            }
+            Rc::new(sorted)
+        };
+        Rc::clone(self.foreign_uses.borrow_mut().entry(name).or_insert_with(sort))
     }
 
     pub fn classes_named(&self, name: Name) -> impl Iterator<Item = Place> {

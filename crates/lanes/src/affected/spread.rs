@@ -307,7 +307,11 @@ impl<'p, 'a> Spread<'p, 'a> {
             program.names[file as usize].split('/').filter(|_| !module.askers[0].is_empty());
         let owners: Vec<Name> =
             packages.map(Name::of).chain(module.aliases.iter().copied()).collect();
-        for (place, used) in program.uses(name) {
+        let foreign = program.foreign_uses(name);
+        let modules = owners.iter().map(|&owner| Some(owner)).chain([None]);
+        let foreign = modules.filter_map(|module| foreign.get(&module)).flatten().copied();
+        let own = program.uses_in(file, name);
+        for (place, used) in own.filter(|(_, used)| used.owner == Owner::File).chain(foreign) {
             let is_meant = match (used.role, used.owner) {
                 (Role::Defines | Role::AsksFor, _) => false,
                 (Role::Imports, _) => program.at(place).import.as_ref().is_some_and(|import| {
