@@ -7,7 +7,7 @@ use super::program::{Place, Version};
 use super::resolve::{Found, Target};
 use super::spread::{Depth, Spread};
 use crate::recording::FileIndex;
-use crate::source::{Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, Verb};
+use crate::source::{Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, Verb, wildcard};
 
 pub(super) const CONSTRUCTORS: [&str; 4] = ["__new__", "__init__", "__post_init__", "__call__"];
 
@@ -88,6 +88,7 @@ impl Spread<'_, '_> {
         for Action { verb, path } in &statement.actions {
             match verb {
                 Verb::Aliases | Verb::DerivesFrom | Verb::HandsOn => {}
+                Verb::Alters if path[0] == Name::of(wildcard::OWN_FILE) => self.add_reach_of(file),
                 Verb::AltersMember => self.alter_member(path[0]),
                 Verb::CallsMember => called.extend(self.methods(version, file, None, path)),
                 _ => {
@@ -133,6 +134,12 @@ impl Spread<'_, '_> {
                 return;
             }
             (Target::Library, Verb::CallsForEffect) if actor.kind != Kind::Plain => {
+                return self.add_reach_of(place.0);
+            }
+            // A class that nothing names is there for the library to find.
+            (Target::Library, Verb::Extends)
+                if version == Version::Recorded && self.is_unnamed(place) =>
+            {
                 return self.add_reach_of(place.0);
             }
             (Target::Library, Verb::Alters | Verb::CallsForEffect) => {
@@ -187,6 +194,14 @@ impl Spread<'_, '_> {
                 }
             }
         }
+    }
+
+    fn is_unnamed(&self, class: Place) -> bool {
+        let (program, statement) = (self.program, self.program.at(class));
+        let mut uses = statement.binds.iter().flat_map(|name| program.uses(Name::of(name)));
+        statement.scope == Scope::File
+            && !suitecut_select::is_test_code(program.names[class.0 as usize])
+            && uses.all(|(_, used)| used.role == Role::Defines)
     }
 
     /// In the body of a class, `name` may be a variable that the body has bound already.

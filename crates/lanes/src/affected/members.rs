@@ -152,6 +152,7 @@ impl<'p, 'a> Spread<'p, 'a> {
                 && self.is_mixed_with_library(class)
         };
         (member.kind, member.purpose, member.is_decorated) == (Kind::Function, Purpose::None, false)
+            && program.at(class).purpose != Purpose::Interface
             && !is_known(name)
             && !may_be_computed()
             && !program.uses(Name::of(name)).any(is_required)

@@ -106,7 +106,8 @@ impl<'a> Finder<'a> {
     }
 
     fn search(&mut self, process: &TracedProcess) {
-        let turns = self.first_turns(process);
+        let (turns, mut found) = (self.first_turns(process), BTreeMap::<Unit, Units>::new());
+        let units: Units = process.turns.iter().collect();
         for (&place @ (file, at), turn) in &turns {
             let (outline, statement) = (self.outline(file), self.outline(file).at(at));
             if statement.scope != Scope::Function || is_in_test(outline, at) {
@@ -115,10 +116,22 @@ impl<'a> Finder<'a> {
             let guard = way_in(outline, at).map(|guard| ((file, guard), place));
             // `table.get(key) or build(key)` has its branch within one statement.
             let callees = self.callees(statement).map(|function| (place, function));
-            for (guard, fill) in Vec::from_iter(guard.into_iter().chain(callees)) {
-                if turns.get(&guard) == Some(turn) && turns.get(&fill) == Some(turn) {
-                    self.weigh(guard, fill, &process.units);
+            for (guard, fill) in guard.into_iter().chain(callees) {
+                if turns.get(&guard) == Some(turn)
+                    && turns.get(&fill) == Some(turn)
+                    && let Some((fillers, readers)) = self.as_cache(guard, fill, &units)
+                {
+                    fillers.iter().for_each(|filler| *found.entry(filler).or_default() |= &readers);
                 }
+            }
+        }
+        // Nobody reads what is filled after their last turn.
+        let last_turns: HashMap<Unit, usize> = process.turns.iter().copied().zip(0..).collect();
+        for (turn, filler) in process.turns.iter().enumerate() {
+            let readers = found.remove(filler).into_iter().flatten();
+            let mut later = readers.filter(|it| it != filler && last_turns[it] > turn).peekable();
+            if later.peek().is_some() {
+                self.readers.entry(*filler).or_default().extend(later);
             }
         }
     }
@@ -127,21 +140,18 @@ impl<'a> Finder<'a> {
         statement.uses.iter().filter_map(|used| *self.functions.get(&used.name)?)
     }
 
-    /// Among `units`, the first to run `guard` also ran `fill`.
-    fn weigh(&mut self, guard: Place, fill: Place, units: &Units) {
+    /// Among `units`, the first to run `guard` also ran `fill`. If that may be a cache, gives those
+    /// who filled it and those who looked.
+    fn as_cache(&self, guard: Place, fill: Place, units: &Units) -> Option<(Units, Units)> {
         let ran = |(file, at): Place| &self.files[file as usize].ran[at as usize];
         if ran(fill).intersection_len(units) > MAX_FILLERS {
-            return;
+            return None;
         }
         let (fillers, readers) = (ran(fill) & units, ran(guard) & units);
-        if !readers.is_subset(&fillers)
+        let is_cache = !readers.is_subset(&fillers)
             && !self.fills_known_cache(fill)
-            && self.lasting.may_be_seen_at(&self.files[guard.0 as usize], guard.1)
-        {
-            for filler in fillers {
-                *self.readers.entry(filler).or_default() |= &readers;
-            }
-        }
+            && self.lasting.may_be_seen_at(&self.files[guard.0 as usize], guard.1);
+        is_cache.then_some((fillers, readers))
     }
 
     fn fills_known_cache(&self, (file, at): Place) -> bool {
@@ -162,5 +172,5 @@ fn way_in(outline: &Outline, at: StatementIndex) -> Option<StatementIndex> {
     let mut earlier = std::iter::successors(before(&at), before).map(|it| (it, outline.at(it)));
     let found =
         earlier.find(|(_, it)| !it.is_silent && !matches!(it.kind, Kind::Function | Kind::Class));
-    found.map(|it| it.0).or_else(|| outline.witness(parent?))
+    found.map(|it| it.0).or_else(|| outline.witness_within(parent?))
 }

@@ -57,8 +57,9 @@ pub(crate) struct TracedFile {
 /// The units of one process share its memory.
 #[derive(Debug, Default)]
 pub(crate) struct TracedProcess {
-    pub units: Units,
-    /// When each line first ran. A new turn starts whenever another unit is at work.
+    /// Who was at work in each turn. A turn lasts until another unit is.
+    pub turns: Vec<Unit>,
+    /// The turn in which each line first ran.
     pub first_turns: HashMap<Line, u32>,
 }
 

@@ -165,7 +165,7 @@ fn place_in(
     let leaves_trace = |at: &&StatementIndex| !outline.at(**at).is_silent;
     let next = block.get(position).filter(leaves_trace);
     let earlier = || block[..position].iter().rfind(leaves_trace);
-    next.or_else(earlier).copied().or_else(|| outline.witness(parent?))
+    next.or_else(earlier).copied().or_else(|| outline.witness_within(parent?))
 }
 
 impl Outline {
@@ -182,6 +182,12 @@ impl Outline {
         }
         let earlier = self.children(statement.parent).take_while(|&at| at < index);
         let earlier = earlier.filter(|&at| !self.at(at).is_silent).last();
-        earlier.or_else(|| self.witness(statement.parent?))
+        earlier.or_else(|| self.witness_within(statement.parent?))
+    }
+
+    /// The same for whoever got to the top of the block in `parent`. A method is silent as it is
+    /// defined, but each call leaves a trace.
+    pub fn witness_within(&self, parent: StatementIndex) -> Option<StatementIndex> {
+        if self.at(parent).kind == Kind::Function { Some(parent) } else { self.witness(parent) }
     }
 }

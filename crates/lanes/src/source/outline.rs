@@ -28,7 +28,7 @@ impl Name {
 
 /// Names that stand for whatever a statement finds at run time.
 pub(crate) mod wildcard {
-    /// Any name of the statement's own file.
+    /// Any name of the statement's own file. An action on it defines names that no statement binds.
     pub const OWN_FILE: &str = "<own file>";
     /// Any name of any file.
     pub const ANY_FILE: &str = "<any file>";

@@ -101,6 +101,7 @@ impl Generator<'_> {
             Self::handler,
             Self::cached_function,
             Self::lazy_object,
+            Self::pool,
         ];
         self.random.shuffle(&mut definitions);
         for define in &definitions[..6] {
@@ -197,7 +198,9 @@ impl Generator<'_> {
             self.expression("x");
             self.text("\n    def total(self, x):\n        return self.part(x) ");
             self.operator();
-            self.text(" self.RATE\n");
+            self.text(" self.RATE + (self.hook() or 0)\n    def hook(self):");
+            let bodies = [" pass\n", "\n        'Does nothing.'\n", "\n        return 5\n"];
+            self.place(Kind::Statement, bodies.map(String::from));
         } else {
             self.text("(");
             self.place(Kind::Base, self.spell_all(&self.classes));
@@ -234,6 +237,17 @@ impl Generator<'_> {
         // An input of 0 hides the value, so the test that fills it may pass while others fail.
         self.text(format!("        return self.value * (x % 3)\n{} = {class}()\n", object.path));
         self.functions.push(Name { path: format!("{}.get", object.path), ..object });
+    }
+
+    /// A cache that its shape does not give away.
+    fn pool(&mut self) {
+        let (idle, take, name) = (self.name("IDLE").path, self.name("take").path, self.name("f"));
+        self.text(format!("{idle} = []\ndef {take}():\n    if {idle}:\n"));
+        self.text(format!("        return {idle}.pop()\n    return "));
+        self.expression("3");
+        self.text(format!("\ndef {}(x):\n    y = {take}()\n", name.path));
+        self.text(format!("    {idle}.append(y)\n    return y * (x % 3)\n"));
+        self.functions.push(name);
     }
 
     /// Writes the fixtures, and chooses a test or two for each function.

@@ -83,7 +83,7 @@ pub(super) fn gather(
         ending.has_collection_error |= replay.has_collection_error;
         ending.is_cut_short |= !replay.is_child() && !replay.has_ended;
         let (open, own, process) = (replay.open_test(), replay.own, replay.process);
-        gathered.trace.processes.extend((process.units.len() > 1).then_some(process));
+        gathered.trace.processes.extend((process.turns.len() > 1).then_some(process));
         if let Some(test) = open.filter(|&unit| unit < SESSION) {
             let test = gathered.builder.test_mut(test);
             (test.outcome, ending.last_test) = (Some(Outcome::Failed), Some(test.id.clone()));
@@ -298,7 +298,8 @@ impl<'p> Gathered<'p> {
             .flat_map(|file| [&mut file.loaders, &mut file.runners])
             .for_each(renumber);
         trace.reads.values_mut().for_each(renumber);
-        trace.processes.iter_mut().for_each(|process| renumber(&mut process.units));
+        let turns = trace.processes.iter_mut().flat_map(|process| &mut process.turns);
+        turns.for_each(|unit| *unit = number(*unit));
         for set_up in &mut trace.set_ups {
             if let TracedSetUp::Shared(users) = set_up {
                 renumber(users);

@@ -50,8 +50,6 @@ pub(super) struct Replay<'g, 'p> {
     start_up: Option<(Unit, bool)>,
     has_run_code: bool,
     pub process: TracedProcess,
-    /// Who ran the last lines, and how often that has changed.
-    last_owner: (Unit, u32),
     /// By the plugin's numbers.
     shared: HashMap<u32, Unit>,
     pub has_ended: bool,
@@ -73,7 +71,6 @@ impl<'g, 'p> Replay<'g, 'p> {
             start_up: Default::default(),
             has_run_code: false,
             process: TracedProcess::default(),
-            last_owner: (SESSION, 0),
             shared: HashMap::default(),
             has_ended: false,
             has_collection_error: false,
@@ -134,15 +131,15 @@ impl<'g, 'p> Replay<'g, 'p> {
     fn hits(&mut self, numbers: &[i32], width: usize) {
         let (units, turn) = (self.credited(), self.turn());
         let owner = turn.within.unwrap_or_else(|| self.gathered.unit(turn.actor));
-        self.last_owner = (owner, self.last_owner.1 + u32::from(owner != self.last_owner.0));
-        self.process.units.insert(owner);
+        let turns = &mut self.process.turns;
+        turns.extend((turns.last() != Some(&owner)).then_some(owner));
+        let now = turns.len() as u32 - 1;
         for hit in numbers.chunks_exact(width) {
             match self.own.codes.get(hit[0] as usize) {
                 Some(Some(Code::Own((file, _)))) => {
                     self.has_run_code = true;
                     if let &[_, line] = hit {
-                        let first = self.process.first_turns.entry((*file, line as u32));
-                        first.or_insert(self.last_owner.1);
+                        self.process.first_turns.entry((*file, line as u32)).or_insert(now);
                     }
                     self.gathered.hit((*file, hit[1], hit.get(2).copied().unwrap_or(0)), &units);
                 }

@@ -171,6 +171,16 @@ pub(super) fn reaches_everything(path: &[&str]) -> bool {
     )
 }
 
+/// Whether `path` gives the table of a module's names.
+pub(super) fn is_namespace(path: &[&str]) -> bool {
+    matches!(path, ["globals"] | [_, .., "f_globals" | "f_locals" | "__globals__"])
+}
+
+/// Whether inheriting from `path` tells a library of the class for the whole process.
+pub(super) fn registers_subclasses(path: &str) -> bool {
+    path.ends_with("yaml.YAMLObject")
+}
+
 /// Whether calling `path` adds tests to the caller's file.
 pub(super) fn makes_tests(path: &str) -> bool {
     path == "pytest_bdd.scenarios"

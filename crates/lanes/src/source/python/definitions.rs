@@ -327,8 +327,12 @@ fn read_bases<'t>(reader: &mut Reader<'_, 't>, bases: &Node<'t>) {
         let base = base.get("value").filter(|_| base.kind == "keyword_argument").unwrap_or(base);
         reader.read(base, Role::Extends);
         let path = path_of(base);
-        if !conventions::is_harmless(&reader.aliases.full_path(&path)) {
+        let full_path = reader.aliases.full_path(&path);
+        if !conventions::is_harmless(&full_path) {
             reader.add_action(Verb::Extends, &path);
+        }
+        if conventions::registers_subclasses(&full_path) {
+            reader.add_action(Verb::CallsForEffect, &path);
         }
     }
 }

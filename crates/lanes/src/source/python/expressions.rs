@@ -148,6 +148,9 @@ impl<'t> Reader<'_, 't> {
         let path = path_of(value);
         match (value.kind, path.split_last()) {
             (_, None) => {}
+            ("call" | "attribute", _) if conventions::is_namespace(&path) => {
+                self.define_unknown_names()
+            }
             ("call", Some((name, _)))
                 if name.starts_with(char::is_uppercase) || *name == "deepcopy" => {}
             ("call", Some((name, _)))
@@ -344,13 +347,18 @@ impl<'t> Reader<'_, 't> {
     pub fn store(&mut self, path: Vec<&'t str>, rebinds: bool) {
         match path[..] {
             [] => return,
-            ["globals"] => self.facts.is_unknown |= self.is_top_level,
+            _ if conventions::is_namespace(&path) => self.define_unknown_names(),
             [root, member, ..] if !rebinds && self.is_member_of_class(root, member) => {
                 self.add_action(Verb::AltersMember, &[member]);
             }
             _ => self.add_action(Verb::Alters, &path),
         }
         self.facts.stores.push(Store { path, rebinds });
+    }
+
+    fn define_unknown_names(&mut self) {
+        self.facts.is_unknown |= self.is_top_level;
+        self.add_action(Verb::Alters, &[wildcard::OWN_FILE]);
     }
 
     fn is_member_of_class(&self, root: &str, member: &str) -> bool {
@@ -467,6 +475,13 @@ impl<'t> Reader<'_, 't> {
             || (!object.is_empty() && conventions::only_reads(name))
         {
             return;
+        }
+        let is_namespace = |value: &Node<'t>| match path_of(value)[..] {
+            ["locals" | "vars"] => self.is_top_level && value.text.ends_with("()"),
+            ref path => value.kind != "subscript" && conventions::is_namespace(path),
+        };
+        if name != "eval" && values.clone().any(is_namespace) {
+            self.define_unknown_names();
         }
         if !object.is_empty() && conventions::stores(name) {
             self.store(object.to_vec(), false);

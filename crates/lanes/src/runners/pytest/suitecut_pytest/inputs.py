@@ -8,14 +8,15 @@ import linecache
 import os
 import re
 import sys
-from os import fsdecode, getcwd
-from os.path import isabs, normpath
+from contextlib import suppress
+from os import fsdecode, getcwd, listdir
+from os.path import isabs, join, normpath
 from sys import _getframe
 from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from . import FOLDER, SETTINGS
-from .places import INSTALLED, PLACES, PROJECT, RUNNER, STANDARD, SYSTEM, caller, label_of
+from .places import INSTALLED, LIBRARY, PLACES, PROJECT, RUNNER, STANDARD, SYSTEM, caller, label_of
 
 if TYPE_CHECKING:
     from .process import Process
@@ -64,7 +65,7 @@ class Inputs:
         handlers = {
             "open": self.on_open,
             "os.listdir": lambda frame, path: self.path("folder", path or ".", frame),
-            "os.scandir": lambda frame, path: self.path("folder", path or ".", frame),
+            "os.scandir": self.on_scandir,
             "os.mkdir": lambda frame, path, *_: self.path("written", path, frame),
             "os.rename": lambda frame, _, path, *__: self.path("written", path, frame),
             "sqlite3.connect": self.on_database,
@@ -92,6 +93,14 @@ class Inputs:
             self.path("file", path, frame)
         if flags & (os.O_WRONLY | os.O_RDWR):
             self.path("written", path, frame)
+
+    def on_scandir(self, frame: FrameType, path: Any) -> None:
+        """Its entries tell their sizes unseen. The standard library does not ask for those."""
+        self.path("folder", path or ".", frame)
+        if PLACES[frame.f_code.co_filename] in (PROJECT, LIBRARY) and not isinstance(path, int):
+            with suppress(OSError):
+                for name in listdir(path or "."):
+                    self.path("exists", join(fsdecode(path or "."), fsdecode(name)), frame)
 
     def on_database(self, frame: FrameType, path: Any) -> None:
         name = re.sub(r"^file:|\?.*", "", fsdecode(path))
