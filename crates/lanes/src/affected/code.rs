@@ -5,7 +5,6 @@ use super::program::{Place, Version};
 use super::reason::Reason;
 use super::spread::{Depth, Spread};
 use crate::recording::FileIndex;
-use crate::runners::{Unit, Units};
 use crate::source::{
     Difference, Kind, Name, Outline, Owner, Purpose, Scope, Statement, has_parser,
 };
@@ -201,7 +200,7 @@ impl Spread<'_, '_> {
             (Scope::Function, _) => {
                 let reached = place.map(|at| body.ran(at).clone()).unwrap_or_default();
                 self.add_units(&reached);
-                if self.runs_at_import(&reached) {
+                if self.program.evidence.loads_among(&reached).next().is_some() {
                     (new..statement.end)
                         .for_each(|at| self.add_effects(Version::Current, (file, at)));
                 }
@@ -238,12 +237,6 @@ impl Spread<'_, '_> {
         {
             self.add_bindings(Version::Current, (file, at), Depth::Identity);
         }
-    }
-
-    fn runs_at_import(&self, units: &Units) -> bool {
-        let evidence = self.program.evidence;
-        let mut set_ups = units.range(evidence.tests.len() as Unit..);
-        set_ups.any(|unit| matches!(evidence.set_up(unit), Some(crate::recording::SetUp::Load(..))))
     }
 
     fn add_head(&mut self, file: FileIndex, old: u32, new: u32) {

@@ -71,6 +71,17 @@ impl Spread<'_, '_> {
         }
     }
 
+    /// What was numbered at import may get another number. What a test counts is left alone: that
+    /// already differs from one selection of tests to another.
+    fn add_counted(&mut self, counter: &[Name]) {
+        let program = self.program;
+        let users = program.uses(counter[counter.len() - 1]).map(|each| each.0);
+        let counts =
+            |place: &Place| program.at(*place).actions.iter().any(|it| it.verb == Verb::Counts);
+        let units = program.ran_any(users.filter(counts));
+        self.add_units(&program.evidence.loads_among(&units).collect());
+    }
+
     fn alter_member(&mut self, name: Name) {
         for (place, used) in self.program.uses(name) {
             if used.owner != Owner::File && used.role != Role::Defines {
@@ -90,6 +101,7 @@ impl Spread<'_, '_> {
                 Verb::Aliases | Verb::DerivesFrom | Verb::HandsOn => {}
                 Verb::Alters if path[0] == Name::of(wildcard::OWN_FILE) => self.add_reach_of(file),
                 Verb::AltersMember => self.alter_member(path[0]),
+                Verb::Counts => self.add_counted(path),
                 Verb::CallsMember => called.extend(self.methods(version, file, None, path)),
                 _ => {
                     // A function's `global` may be all that brings a name into being.

@@ -335,6 +335,10 @@ impl<'p, 'a> Spread<'p, 'a> {
         self.star_importers(file)
             .into_iter()
             .for_each(|importer| self.add_name(importer.0, name, depth));
+        if is_fixture {
+            let askers = program.uses(Name::of(wildcard::FIXTURES));
+            self.add_units(&program.ran_any(askers.map(|each| each.0)));
+        }
         if let Some(tests) = program.tests_named(file, name) {
             self.add_units(tests);
         }

@@ -321,6 +321,11 @@ impl Evidence {
         (self.tests.len() as Unit..).zip(&self.set_ups)
     }
 
+    pub fn loads_among(&self, units: &Units) -> impl Iterator<Item = Unit> {
+        let set_ups = units.range(self.tests.len() as Unit..);
+        set_ups.filter(|&unit| matches!(self.set_up(unit), Some(SetUp::Load(..))))
+    }
+
     pub fn body(&self, file: FileIndex) -> &Body {
         &self.files[file as usize].body
     }

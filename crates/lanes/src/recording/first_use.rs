@@ -148,9 +148,12 @@ impl<'a> Finder<'a> {
             return None;
         }
         let (fillers, readers) = (ran(fill) & units, ran(guard) & units);
+        let (lasting, file) = (&self.lasting, &self.files[guard.0 as usize]);
+        // The more units have run it, the likelier that the first is among them by chance.
         let is_cache = !readers.is_subset(&fillers)
             && !self.fills_known_cache(fill)
-            && self.lasting.may_be_seen_at(&self.files[guard.0 as usize], guard.1);
+            && (lasting.is_seen_at(&file.outline, guard.1)
+                || (fillers.len() == 1 && lasting.may_be_seen_at(file, guard.1)));
         is_cache.then_some((fillers, readers))
     }
 

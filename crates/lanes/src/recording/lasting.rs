@@ -4,7 +4,9 @@ use foldhash::HashSet;
 
 use super::evidence::DraftFile;
 use crate::runners::Unit;
-use crate::source::{Action, Kind, Name, Purpose, Role, Scope, Statement, StatementIndex, Verb};
+use crate::source::{
+    Action, Kind, Name, Outline, Purpose, Role, Scope, Statement, StatementIndex, Verb,
+};
 
 pub(super) struct Lasting {
     tests: Unit,
@@ -38,14 +40,12 @@ impl Lasting {
             }
         }
         for outline in files.iter().map(|file| &file.outline) {
-            for (at, statement) in outline.indexed() {
+            for (at, statement) in outline.indexed().filter(|it| !outline.is_for_scripts(it.0)) {
                 if statement.scope != Scope::Function {
                     lasting.handed.extend(called_by(statement));
                 } else if lasting.is_touched_by(statement) {
                     lasting.handed.extend(called_by(statement));
-                    let mut around = outline.outwards(at).map(|outer| outline.at(outer));
-                    let function = around.find(|outer| outer.scope != Scope::Function);
-                    lasting.touching.extend(function.into_iter().flat_map(names_of));
+                    lasting.touching.extend(names_of(outline.at(function_around(outline, at))));
                 }
             }
         }
@@ -61,21 +61,27 @@ impl Lasting {
         })
     }
 
-    /// Whether the function around the statement at `at` may see such state: itself, through a
-    /// function that it calls, from its caller, or in an object that a set-up has made.
-    pub fn may_be_seen_at(&self, file: &DraftFile, at: StatementIndex) -> bool {
-        let outline = &file.outline;
-        let function = outline.outwards(at).find(|&it| outline.at(it).scope != Scope::Function);
-        let (function, whole) = (function.unwrap_or(at), outline.top_level(at));
-        let mut body = outline.inside(Some(function)).map(|inner| outline.at(inner));
-        let mut names = [function, whole].into_iter().flat_map(|it| names_of(outline.at(it)));
-        file.ran[whole as usize..outline.at(whole).end as usize]
-            .iter()
-            .any(|units| units.max() >= Some(self.tests))
-            || names.any(|name| self.handed.contains(&name))
-            || body.any(|statement| {
-                self.is_touched_by(statement)
-                    || called_by(statement).any(|name| self.touching.contains(&name))
-            })
+    /// Whether the function around the statement at `at` touches such state, or is handed some.
+    pub fn is_seen_at(&self, outline: &Outline, at: StatementIndex) -> bool {
+        let function = function_around(outline, at);
+        names_of(outline.at(function)).any(|name| self.handed.contains(&name))
+            || outline.inside(Some(function)).any(|inner| self.is_touched_by(outline.at(inner)))
     }
+
+    /// Whether it may see some through a function that it calls, or in an object that outlives a test.
+    pub fn may_be_seen_at(&self, file: &DraftFile, at: StatementIndex) -> bool {
+        let (outline, whole) = (&file.outline, file.outline.top_level(at));
+        let body = outline.inside(Some(function_around(outline, at)));
+        let ran = &file.ran[whole as usize..outline.at(whole).end as usize];
+        ran.iter().any(|units| units.max() >= Some(self.tests))
+            || names_of(outline.at(whole)).any(|name| self.handed.contains(&name))
+            || body
+                .flat_map(|inner| called_by(outline.at(inner)))
+                .any(|it| self.touching.contains(&it))
+    }
+}
+
+/// The outermost one.
+fn function_around(outline: &Outline, at: StatementIndex) -> StatementIndex {
+    outline.outwards(at).find(|&outer| outline.at(outer).scope != Scope::Function).unwrap_or(at)
 }

@@ -38,6 +38,8 @@ pub(crate) mod wildcard {
     pub const DOCS: &str = "<docs>";
     /// The annotations of anything that it holds.
     pub const ANNOTATIONS: &str = "<annotations>";
+    /// Any fixture.
+    pub const FIXTURES: &str = "<fixtures>";
     /// The subclasses of a class.
     pub const SUBCLASSES: &str = "<subclasses>";
 }
@@ -233,6 +235,8 @@ pub(crate) enum Verb {
     AltersPartOf,
     /// `cls.table[key] = x`
     AltersMember,
+    /// `Field.made += 1`, in a function.
+    Counts,
     /// `self.set_up()`
     CallsMember,
 }

@@ -167,7 +167,7 @@ impl<'t> Builder<'t> {
         let Function { assigned, outer, globals, shared_defaults, yields, .. } =
             self.functions.pop().unwrap_or_default();
         let locals: HashSet<&str> = assigned.difference(&outer).copied().collect();
-        self.alter_origins(index, &locals);
+        self.alter_origins(index, &locals, &shared_defaults);
         for at in index as usize + 1..self.statements.len() {
             self.resolve_locals(at, &locals, &globals);
         }
@@ -179,8 +179,16 @@ impl<'t> Builder<'t> {
     }
 
     /// Makes whatever alters a local variable alter what that variable came from.
-    fn alter_origins(&mut self, function: StatementIndex, locals: &HashSet<&str>) {
-        let mut origins: HashMap<Name, Vec<Vec<Name>>> = HashMap::default();
+    fn alter_origins(
+        &mut self,
+        function: StatementIndex,
+        locals: &HashSet<&str>,
+        shared_defaults: &HashSet<&str>,
+    ) {
+        // A default value is a part of its function.
+        let own = vec![vec![Name::of(self.facts[function as usize].assigned[0])]];
+        let mut origins: HashMap<Name, Vec<Vec<Name>>> =
+            shared_defaults.iter().map(|name| (Name::of(name), own.clone())).collect();
         let locals: HashSet<Name> = locals.iter().map(|name| Name::of(name)).collect();
         for (statement, facts) in
             self.statements.iter_mut().zip(&self.facts).skip(function as usize + 1)
@@ -224,6 +232,8 @@ impl<'t> Builder<'t> {
                 statement.uses.iter().any(|each| each.name == name && each.owner == Owner::File);
             if is_used || facts.assigned.contains(&word) {
                 hash.add(word);
+                // An inner function's variable is not that of the function around it.
+                self.functions.iter().for_each(|_| hash.add("inner"));
             }
             // What a function imports for itself is still followed to its module.
             if !self.aliases.is_imported(word) {

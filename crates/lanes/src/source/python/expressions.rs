@@ -293,7 +293,9 @@ impl<'t> Reader<'_, 't> {
                 self.read_path(&parts, Role::Annotates);
             }
         } else if !text.contains('\n') {
-            let parts: Vec<&str> = text.split(['.', ':']).collect();
+            // A filter for warnings names their class third: `ignore::shop.Old`.
+            let path = text.split(':').nth(2).filter(|path| path.contains('.')).unwrap_or(text);
+            let parts: Vec<&str> = path.split(['.', ':']).collect();
             if parts.iter().all(|part| is_identifier(part)) {
                 self.read_path(&parts, Role::Reads);
             }
@@ -317,10 +319,12 @@ impl<'t> Reader<'_, 't> {
         if node.kind == "augmented_assignment" {
             // `+=` alters a list in place, and fills no cache.
             self.facts.stores.clear();
-            self.add_action(Verb::Alters, &node.get("left").map(path_of).unwrap_or_default());
-            // A count of calls already differs from one selection of tests to another.
+            let path = node.get("left").map(path_of).unwrap_or_default();
+            self.add_action(Verb::Alters, &path);
             if !self.is_top_level && node.get("right").is_some_and(|step| step.text == "1") {
                 self.facts.actions.clear();
+                let is_of_class = path.len() > 1 && conventions::is_class_variable(path[0]);
+                self.add_action(Verb::Counts, &path[usize::from(is_of_class)..]);
             }
         }
     }
@@ -418,6 +422,9 @@ impl<'t> Reader<'_, 't> {
                     self.add_wildcard(Name::of(wildcard::OWN_FILE));
                 }
                 self.add_wildcard(Name::members_from(""));
+            }
+            ("getfixturevalue", [fixture]) if literal(fixture).is_none() => {
+                self.add_wildcard(Name::of(wildcard::FIXTURES));
             }
             ("attrgetter" | "methodcaller", [first, ..]) if literal(first).is_some() => {}
             ("vars" | "dir" | "getmembers" | "attrgetter" | "methodcaller", _) => {

@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 if sys.platform != "win32":
     from resource import RUSAGE_CHILDREN, getrusage
 
+# Given no file, these read only what they are sent.
 FILTERS = {"cat", "head", "tail", "less", "more", "wc"}
+# These only tell of the machine.
+QUERIES = {"hostname", "nproc", "uname", "which", "whoami"}
 
 
 class Children:
@@ -53,7 +56,7 @@ class Children:
             if not isinstance(getattr(child, "pid", None), int):
                 return
             self.started[child.pid] = weakref.ref(child)
-            if is_wanted and not is_system_filter(child, options):
+            if is_wanted and not reads_no_file(child, options):
                 program = "" if options.get("shell") else program_of(child, options)
                 self.process.note(
                     "child", {"pid": child.pid, "program": program, "for": self.process.fills()}
@@ -100,14 +103,16 @@ def program_of(child: Any, options: dict[str, Any]) -> str:
         return ""
 
 
-def is_system_filter(child: Any, options: dict[str, Any]) -> bool:
-    """Whether it is a pager or the like that is given no file, and so reads only what it is sent."""
+def reads_no_file(child: Any, options: dict[str, Any]) -> bool:
+    """Whether it is a program of the system's that reads nothing of the project."""
     program = program_of(child, options)
-    if options.get("shell") or options.get("stdin") is None or basename(program) not in FILTERS:
+    is_filter = basename(program) in FILTERS and options.get("stdin") is not None
+    if options.get("shell") or not (is_filter or basename(program) in QUERIES):
         return False
     words = child.args[1:] if isinstance(child.args, (list, tuple)) else []
     found = which(program, path=(options.get("env") or os.environ).get("PATH")) or ""
-    has_file = not all(re.fullmatch(r"-[A-Za-z]*\d*|\d+", fsdecode(word)) for word in words)
+    no_file = r"-[A-Za-z]*\d*|\d+" if is_filter else "[^/]*"
+    has_file = not all(re.fullmatch(no_file, fsdecode(word)) for word in words)
     return found.startswith(("/bin/", "/usr/bin/")) and not has_file
 
 

@@ -10,7 +10,7 @@ import re
 import sys
 from contextlib import suppress
 from os import fsdecode, getcwd, listdir
-from os.path import isabs, join, normpath
+from os.path import dirname, isabs, join, normpath
 from sys import _getframe
 from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any
@@ -53,6 +53,8 @@ class Inputs:
         self.process = process
         self.first_values = dict(os.environ)
         self.handed_out: set[str] = set()
+        # The links that tests have made, each with its target.
+        self.links: dict[str, str] = {}
         self.watched_module = self.watched_module_type()
         self.listen()
         for name in ("stat", "lstat", "access", "readlink"):
@@ -68,6 +70,8 @@ class Inputs:
             "os.scandir": self.on_scandir,
             "os.mkdir": lambda frame, path, *_: self.path("written", path, frame),
             "os.rename": lambda frame, _, path, *__: self.path("written", path, frame),
+            "os.link": lambda frame, target, link, *_: self.on_link(target, link, "."),
+            "os.symlink": lambda frame, target, link, *_: self.on_link(target, link, None),
             "sqlite3.connect": self.on_database,
             "ctypes.dlopen": lambda frame, path: self.path("native", path, frame),
             "import": lambda frame, _, path, *__: self.path("native", path, frame),
@@ -101,6 +105,12 @@ class Inputs:
             with suppress(OSError):
                 for name in listdir(path or "."):
                     self.path("exists", join(fsdecode(path or "."), fsdecode(name)), frame)
+
+    def on_link(self, target: Any, link: Any, base: str | None) -> None:
+        """With no `base`, the target is relative to the link."""
+        with suppress(TypeError, OSError):
+            path = absolute(link)
+            self.links[path] = absolute(join(base or dirname(path), fsdecode(target)))
 
     def on_database(self, frame: FrameType, path: Any) -> None:
         name = re.sub(r"^file:|\?.*", "", fsdecode(path))
@@ -224,10 +234,17 @@ class Inputs:
 
     def path(self, kind: str, given: Any, frame: FrameType | None) -> None:
         try:
-            path = fsdecode(given)
-            path = normpath(path if isabs(path) else getcwd() + os.sep + path)
+            path = absolute(given)
         except (TypeError, OSError):  # A descriptor, or a folder that has been removed.
             return
+        self.note_path(kind, path, frame)
+        link = path
+        while self.links and link:
+            if link in self.links and kind != "written":
+                self.note_path(kind, self.links[link] + path[len(link) :], frame)
+            link = link.rpartition(os.sep)[0]
+
+    def note_path(self, kind: str, path: str, frame: FrameType | None) -> None:
         if self.is_noted((kind, path)) or not is_interesting(path):
             return
         place, between = caller(frame)
@@ -250,6 +267,11 @@ class Inputs:
         libraries = list(set(map(label_of, between)))
         read = {"kind": kind, "name": name, "through": libraries, "for": process.fills()}
         process.note("read", read)
+
+
+def absolute(given: Any) -> str:
+    path = fsdecode(given)
+    return normpath(path if isabs(path) else getcwd() + os.sep + path)
 
 
 def is_interesting(path: str) -> bool:
