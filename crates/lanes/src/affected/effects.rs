@@ -193,7 +193,10 @@ impl Spread<'_, '_> {
             }
             (_, kind, method) => {
                 let class = (kind == Kind::Class).then_some(at);
-                let names = Vec::from_iter(method.copied());
+                let names = [method.copied().unwrap_or(Name::of("__call__"))];
+                called.extend(
+                    self.closures_of(version, defined).into_iter().filter(|_| method.is_none()),
+                );
                 called.extend(self.methods(version, file, class, &names));
                 for (file, base) in self.ancestors(version, defined) {
                     called.extend(self.methods(version, file, Some(base), &names));
@@ -206,6 +209,23 @@ impl Spread<'_, '_> {
                 }
             }
         }
+    }
+
+    /// For `variable = make()`, the statements of the functions that `make` defines.
+    fn closures_of(&self, version: Version, (file, at): Place) -> Vec<Place> {
+        let origins = self.program.outline(version, file).at(at).actions.iter();
+        let origins = origins.filter(|each| each.verb == Verb::DerivesFrom);
+        let mut found = Vec::new();
+        for (target, _) in origins.flat_map(|each| self.resolve(version, file, &each.path, 0)) {
+            let Target::Definition((file, maker)) = target else { continue };
+            let outline = self.program.outline(version, file);
+            let closures = outline.inside(Some(maker)).filter(|&inner| {
+                (outline.at(inner).kind, outline.at(inner).scope)
+                    == (Kind::Function, Scope::Function)
+            });
+            found.extend(closures.flat_map(|it| outline.inside(Some(it))).map(|at| (file, at)));
+        }
+        found
     }
 
     fn is_unnamed(&self, class: Place) -> bool {

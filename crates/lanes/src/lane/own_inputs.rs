@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use crate::runners::Listed;
 use crate::source::{
     Checkout, Kind, Modules, Name, Outline, Owner, Purpose, Role, Scope, Statement, StatementIndex,
-    Verb, has_parser, mentions_of, names_in_id,
+    Verb, has_parser, mentions_of, names_in_id, wildcard,
 };
 use crate::stored::Hash;
 
@@ -166,6 +166,9 @@ impl Builder<'_> {
             if may_be_fixture {
                 self.graph.link(owner, Key::Fixture(used.name));
             }
+            if [wildcard::OWN_FILE, wildcard::FIXTURES].map(Name::of).contains(&used.name) {
+                self.graph.link(owner, Key::Whole(file));
+            }
         }
         let Some(import) = &statement.import else { return };
         let sources: Vec<u32> = self.modules.find_with_packages(&import.path());
@@ -200,10 +203,8 @@ impl Builder<'_> {
         }
         self.graph.link(Key::Whole(file), owner);
         if is_fixture(statement) && is_shared {
-            statement
-                .binds
-                .iter()
-                .for_each(|name| self.graph.link(Key::Fixture(Name::of(name)), owner));
+            let names = statement.binds.iter().map(String::as_str).chain([wildcard::FIXTURES]);
+            names.for_each(|name| self.graph.link(Key::Fixture(Name::of(name)), owner));
         }
         let is_hook = matches!(
             statement.purpose,

@@ -235,7 +235,7 @@ pub(crate) enum Verb {
     AltersPartOf,
     /// `cls.table[key] = x`
     AltersMember,
-    /// `Field.made += 1`, in a function.
+    /// In a function: `Field.made += 1`, `next(IDS)`, or a store to a variable of its closure.
     Counts,
     /// `self.set_up()`
     CallsMember,

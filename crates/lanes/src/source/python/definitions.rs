@@ -8,7 +8,7 @@ use super::tokens::Hasher;
 use super::{Builder, conventions};
 use crate::source::outline::{
     Action, Cache, Kind, Name, Owner, Purpose, Readers, Role, Scope, Statement, StatementIndex,
-    Verb,
+    Use, Verb,
 };
 use crate::source::syntax::Node;
 
@@ -170,6 +170,7 @@ impl<'t> Builder<'t> {
         self.alter_origins(index, &locals, &shared_defaults);
         for at in index as usize + 1..self.statements.len() {
             self.resolve_locals(at, &locals, &globals);
+            self.note_closure(at, &locals);
         }
         // A `yield` anywhere makes every call behave otherwise.
         self.statements[index as usize].hash ^= u64::from(yields);
@@ -247,6 +248,20 @@ impl<'t> Builder<'t> {
         statement
             .actions
             .extend(rebound.map(|name| Action { verb: Verb::Alters, path: vec![Name::of(name)] }));
+    }
+
+    /// What a statement stores in a variable of a function around its own, later calls may see.
+    fn note_closure(&mut self, at: usize, locals: &HashSet<&str>) {
+        let (statement, facts) = (&mut self.statements[at], &self.facts[at]);
+        let stored = facts.stores.iter().map(|store| store.path[0]).chain(facts.assigned.clone());
+        for variable in stored.filter(|name| *name != "self" && !locals.contains(name)) {
+            if self.functions.iter().any(|outer| outer.assigned.contains(variable)) {
+                // The uses of its real name are forgotten, like those of any local variable.
+                let name = Name::of(&format!("<closure> {variable}"));
+                statement.uses.push(Use { name, owner: Owner::Unknown, role: Role::Assigns });
+                statement.actions.push(Action { verb: Verb::Counts, path: vec![name] });
+            }
+        }
     }
 
     /// `return function`, or `return wrapper` for a function that it defines.

@@ -323,9 +323,17 @@ impl<'t> Reader<'_, 't> {
             self.add_action(Verb::Alters, &path);
             if !self.is_top_level && node.get("right").is_some_and(|step| step.text == "1") {
                 self.facts.actions.clear();
-                let is_of_class = path.len() > 1 && conventions::is_class_variable(path[0]);
-                self.add_action(Verb::Counts, &path[usize::from(is_of_class)..]);
+                self.count(&path);
             }
+        }
+    }
+
+    fn count(&mut self, counter: &[&str]) {
+        match counter {
+            [root, member, ..] if self.is_member_of_class(root, member) => {
+                self.add_action(Verb::Counts, &[member]);
+            }
+            _ => self.add_action(Verb::Counts, counter),
         }
     }
 
@@ -423,6 +431,7 @@ impl<'t> Reader<'_, 't> {
                 }
                 self.add_wildcard(Name::members_from(""));
             }
+            ("next", [counter, ..]) if !self.is_top_level => self.count(&path_of(counter)),
             ("getfixturevalue", [fixture]) if literal(fixture).is_none() => {
                 self.add_wildcard(Name::of(wildcard::FIXTURES));
             }
