@@ -12,7 +12,9 @@ const CHANGE: &str = "affected by";
 /// Words that follow a number of tests, and what has changed if that is the reason.
 fn group(reason: &Reason) -> (&'static str, Option<&str>) {
     match reason {
-        Reason::Code { file, .. } | Reason::Import { file } => (CHANGE, Some(file)),
+        Reason::Code { file, .. } | Reason::Import { file } | Reason::Order { file } => {
+            (CHANGE, Some(file))
+        }
         Reason::File { path } | Reason::Folder { path } => (CHANGE, Some(path)),
         Reason::Variable { name } => (CHANGE, Some(name.as_deref().unwrap_or("the environment"))),
         Reason::Setting { name } | Reason::Package { name } => (CHANGE, Some(name)),

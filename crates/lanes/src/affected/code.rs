@@ -5,9 +5,7 @@ use super::program::{Place, Version};
 use super::reason::Reason;
 use super::spread::{Depth, Spread};
 use crate::recording::FileIndex;
-use crate::source::{
-    Difference, Kind, Name, Outline, Owner, Purpose, Scope, Statement, has_parser,
-};
+use crate::source::{Difference, Kind, Name, Outline, Owner, Purpose, Scope, has_parser};
 
 /// A recorded file as it is in another version.
 pub(super) struct Edit {
@@ -50,10 +48,14 @@ impl Spread<'_, '_> {
         self.files_to_compile.insert(file);
         let old = &self.program.evidence.body(file).outline;
         match difference {
-            Difference::Removed(at) | Difference::Moved(at) => {
-                self.add_import(file, old.at(at), matches!(difference, Difference::Removed(_)))
+            Difference::Removed(at) | Difference::Moved(at) => self.add_import(
+                Version::Recorded,
+                (file, at),
+                matches!(difference, Difference::Removed(_)),
+            ),
+            Difference::Inserted { new, .. } => {
+                self.add_import(Version::Current, (file, new), false)
             }
-            Difference::Inserted { new, .. } => self.add_import(file, edit.outline.at(new), false),
             _ => {}
         }
         let declaration = match difference {
@@ -99,11 +101,17 @@ impl Spread<'_, '_> {
     }
 
     /// What an import that comes, goes or moves does to other files.
-    fn add_import(&mut self, file: FileIndex, statement: &Statement, is_removed: bool) {
+    fn add_import(&mut self, version: Version, (file, at): Place, is_removed: bool) {
+        let statement = self.program.outline(version, file).at(at);
         let (program, Some(import)) = (self.program, &statement.import) else { return };
         if statement.scope != Scope::Function
             && !program.modules.find_with_packages(&import.path()).is_empty()
         {
+            // It makes no difference to a module that was loaded before this one.
+            if program.modules.find_with_packages(&import.path()).iter().any(|&other| other > file)
+            {
+                self.add_order_in_file(file, (version == Version::Current).then_some(at));
+            }
             // A circle of imports may fail only in a child process, which enters it elsewhere.
             self.add_units(&program.evidence.body(file).loaders);
             // Or only on the first attempt, which someone has caught.
@@ -172,13 +180,8 @@ impl Spread<'_, '_> {
 
     /// All that importing `file` did, besides binding its names.
     pub fn add_effects_of_file(&mut self, file: FileIndex) {
-        if self.program.is_recorded(file) {
-            let body = self.program.evidence.body(file);
-            let top = body
-                .outline
-                .indexed()
-                .filter(|(at, each)| each.scope == Scope::File && body.was_loaded(Some(*at)));
-            top.for_each(|(at, _)| self.add_effects(Version::Recorded, (file, at)));
+        for place in self.loaded_statements([file]) {
+            self.add_effects(Version::Recorded, place);
         }
     }
 

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::program::{Place, Version};
 use super::spread::{Depth, Spread};
-use crate::runners::{Read, Units};
+use crate::runners::{Read, Unit, Units};
 use crate::source::{Kind, Name, Owner, Purpose, Role, Scope, Statement, Use, wildcard};
 
 /// Something about a definition that running it does not look at.
@@ -27,7 +27,7 @@ impl<'p, 'a> Spread<'p, 'a> {
     /// at once, and counts as reaching everything.
     pub fn nested(&self) -> Self {
         let mut nested = Self::new(self.program);
-        (nested.is_nested, nested.is_everything) = (true, self.is_nested);
+        (nested.nesting, nested.is_everything) = (self.nesting + 1, self.nesting > 0);
         nested
     }
 
@@ -62,9 +62,14 @@ impl<'p, 'a> Spread<'p, 'a> {
     }
 
     fn add_readers_within(&mut self, read: &Read, reach: &Self) {
-        if let Some(readers) = self.program.evidence.readers(read) {
-            self.add_units_within(readers, reach);
-        }
+        let evidence = self.program.evidence;
+        let Some(readers) = evidence.readers(read) else { return };
+        // What any test can get from a library, the session or an import still has to name.
+        // Otherwise every dataclass would count as reading its annotations.
+        let session = evidence.tests.len() as Unit;
+        let strangers = evidence.loads_among(readers).chain([session]);
+        let strangers = strangers.filter(|&unit| reach.nesting == 1 && !reach.units.contains(unit));
+        self.add_units_within(&(readers - Units::from_iter(strangers)), reach);
     }
 
     /// The definitions at `places` have other docs or annotations.

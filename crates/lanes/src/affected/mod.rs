@@ -7,6 +7,7 @@ mod git;
 mod ignore;
 mod inheritance;
 mod members;
+mod order;
 mod program;
 mod reason;
 mod resolve;
@@ -163,6 +164,7 @@ impl Affected {
             if is_today {
                 search.other_files(checkout);
                 search.modules_loaded_or_not();
+                search.order_of_files();
                 search.untraced();
             }
             search.imports();
@@ -342,14 +344,14 @@ impl<'a> Search<'_, '_, 'a> {
                     }
                 }
                 Some(recorded)
-                    if recorded.was_collected != loaded.contains(path)
+                    if recorded.collected.is_some() != loaded.contains(path)
                         && program.tests_of(file).is_empty() =>
                 {
                     let askers = &program.as_module(file).askers;
                     let may_be_dropped = may_be_dropped
                         || askers.iter().any(|units| !units.is_disjoint(&self.spread.units));
-                    if recorded.was_collected && !may_be_dropped
-                        || !recorded.was_collected && self.changes.edits[0].is_empty()
+                    if recorded.collected.is_some() && !may_be_dropped
+                        || recorded.collected.is_none() && self.changes.edits[0].is_empty()
                     {
                         continue;
                     }
@@ -357,7 +359,7 @@ impl<'a> Search<'_, '_, 'a> {
                     // `package.module` works only once someone has imported it.
                     let members = program.uses(Name::of(stem(path))).filter(|(_, used)| {
                         matches!(used.owner, crate::source::Owner::Named(_))
-                            && recorded.was_collected
+                            && recorded.collected.is_some()
                     });
                     members
                         .for_each(|(place, _)| self.spread.add_statement(place, Depth::Identity));
@@ -365,6 +367,15 @@ impl<'a> Search<'_, '_, 'a> {
                 Some(_) => continue,
             }
             self.credit(|| Reason::File { path: path.to_owned() });
+        }
+    }
+
+    fn order_of_files(&mut self) {
+        // With no change, it is only that other tests are collected.
+        let has_changed = !(self.changes.edits[0].is_empty() && self.changes.others.is_empty());
+        if has_changed && let Some(file) = self.spread.add_order_of_files(&self.listing.loaded) {
+            let file = self.spread.program.names[file as usize].to_owned();
+            self.credit(|| Reason::Order { file });
         }
     }
 

@@ -26,6 +26,8 @@ pub enum Reason {
     Code { file: String, line: u32, name: Option<String> },
     /// It imports this file, which has changed, and which collecting the tests does not import.
     Import { file: String },
+    /// This file is now imported before others, and one of them affects what another does.
+    Order { file: String },
     /// This file has changed, come or gone.
     File { path: String },
     /// This folder holds other names.
@@ -94,6 +96,7 @@ impl fmt::Display for Reason {
             }
             Self::Code { file, line, name: None } => write!(f, "{file}:{line} has changed"),
             Self::Import { file } => write!(f, "it imports {file}, which has changed"),
+            Self::Order { file } => write!(f, "{file} is imported earlier than it was"),
             Self::File { path } => write!(f, "{path} has changed"),
             Self::Folder { path } => write!(f, "the folder {path} holds other files"),
             Self::Variable { name: Some(name) } => write!(f, "the variable {name} has changed"),

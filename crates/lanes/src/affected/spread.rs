@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use super::program::{Place, Program, Version};
 use crate::recording::{FileIndex, SetUp};
 use crate::runners::{Read, Unit, Units};
-use crate::source::{Kind, Name, Owner, Purpose, Role, Scope, Use, stem, wildcard};
+use crate::source::{Kind, Name, Owner, Purpose, Role, Scope, Statement, Use, stem, wildcard};
 
 /// How much of what a name stands for may differ.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,8 +40,8 @@ pub(super) struct Spread<'p, 'a> {
     pub files_to_compile: BTreeSet<FileIndex>,
     /// The definitions whose annotations name something that has changed.
     pub annotated: Vec<Place>,
-    /// Whether it only works out who can hold something, on behalf of another spread.
-    pub is_nested: bool,
+    /// Above 0, it only works out who can hold something, on behalf of another spread.
+    pub nesting: u8,
     /// By class, who can hold it or one of its instances.
     pub holders: HashMap<Place, std::rc::Rc<Spread<'p, 'a>>>,
     definitions: HashMap<Place, Depth>,
@@ -62,7 +62,7 @@ fn deepens<K: std::hash::Hash + Eq>(seen: &mut HashMap<K, Depth>, key: K, depth:
 
 impl<'p, 'a> Spread<'p, 'a> {
     pub fn new(program: &'p Program<'a>) -> Self {
-        let (units, is_everything, files_to_import, files_to_compile, annotated, is_nested) =
+        let (units, is_everything, files_to_import, files_to_compile, annotated, nesting) =
             Default::default();
         let (holders, definitions, names, followed, altered, work) = Default::default();
         Self {
@@ -72,7 +72,7 @@ impl<'p, 'a> Spread<'p, 'a> {
             files_to_import,
             files_to_compile,
             annotated,
-            is_nested,
+            nesting,
             holders,
             definitions,
             names,
@@ -84,7 +84,9 @@ impl<'p, 'a> Spread<'p, 'a> {
 
     /// Follows all that has been added, to the end.
     pub fn settle(&mut self) {
-        while let Some(work) = self.work.pop().filter(|_| !self.is_everything) {
+        // Which imports a nested one reaches matters even if it reaches every test.
+        while let Some(work) = self.work.pop().filter(|_| !self.is_everything || self.nesting == 1)
+        {
             match work {
                 Work::Definition(place, depth) => self.follow_definition(place, depth),
                 Work::Name(file, name, depth) => self.follow_name(file, name, depth),
@@ -128,7 +130,12 @@ impl<'p, 'a> Spread<'p, 'a> {
     }
 
     pub fn has_definition(&self, place: Place) -> bool {
-        self.is_everything || self.definitions.contains_key(&place)
+        self.is_everything || self.has_reached(place)
+    }
+
+    /// Whether names lead to the statement at `place`, which runs at import.
+    pub fn has_reached(&self, place: Place) -> bool {
+        self.definitions.contains_key(&place)
     }
 
     /// What `name` stands for in `file` may differ.
@@ -206,6 +213,9 @@ impl<'p, 'a> Spread<'p, 'a> {
         let depth = if statement.purpose == Purpose::Interface { Depth::Identity } else { depth };
         statement.binds.iter().for_each(|name| self.add_name(file, Name::of(name), depth));
         match statement.purpose {
+            _ if statement.is_fixture() && !self.program.is_recorded(file) => {
+                statement.binds.iter().for_each(|name| self.add_fixture(Name::of(name)));
+            }
             Purpose::Unknown => self.is_everything = true,
             Purpose::Hook => self.add_reach_of(file),
             Purpose::Exports => self
@@ -295,9 +305,9 @@ impl<'p, 'a> Spread<'p, 'a> {
                 .iter()
                 .map(move |&at| program.outline(version, file).at(at))
         });
-        let is_fixture = binders
-            .clone()
-            .any(|each| matches!(each.purpose, Purpose::Fixture | Purpose::AutomaticFixture));
+        if binders.clone().any(Statement::is_fixture) {
+            self.add_fixture(name);
+        }
         let is_of_library = [Version::Recorded, Version::Current].into_iter().any(|version| {
             let mut binders = program.binders(version, file, name).iter();
             binders.any(|&at| self.has_library_base(version, (file, at)))
@@ -321,9 +331,7 @@ impl<'p, 'a> Spread<'p, 'a> {
                         && (program.is_module(&import.module, file) || is_from_package)
                 }),
                 // A library may find its subclasses by name: `relationship("Order")`.
-                (Role::Mentions, _) => {
-                    is_fixture || (is_of_library && program.at(place).scope == Scope::Class)
-                }
+                (Role::Mentions, _) => is_of_library && program.at(place).scope == Scope::Class,
                 (_, Owner::File) => place.0 == file,
                 (_, Owner::Named(owner)) => owners.contains(&owner),
                 (_, Owner::Unknown | Owner::Module) => program.at(place).kind == Kind::Unparsed,
@@ -335,10 +343,6 @@ impl<'p, 'a> Spread<'p, 'a> {
         self.star_importers(file)
             .into_iter()
             .for_each(|importer| self.add_name(importer.0, name, depth));
-        if is_fixture {
-            let askers = program.uses(Name::of(wildcard::FIXTURES));
-            self.add_units(&program.ran_any(askers.map(|each| each.0)));
-        }
         if let Some(tests) = program.tests_named(file, name) {
             self.add_units(tests);
         }
@@ -358,6 +362,16 @@ impl<'p, 'a> Spread<'p, 'a> {
         // A framework may import a module only so that its classes register themselves.
         if is_of_library {
             self.add_units(&module.askers[1]);
+        }
+    }
+
+    /// Whoever asks for a fixture by a string. The fixtures that a test declares are part of its call.
+    fn add_fixture(&mut self, name: Name) {
+        let program = self.program;
+        for (place, used) in program.uses(name).chain(program.uses(Name::of(wildcard::FIXTURES))) {
+            if used.role == Role::Mentions {
+                self.add_statement(place, Depth::Identity);
+            }
         }
     }
 

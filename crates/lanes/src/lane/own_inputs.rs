@@ -95,10 +95,6 @@ fn holds_tests(outline: &Outline) -> bool {
     outline.statements.iter().any(|each| each.purpose == Purpose::Test)
 }
 
-fn is_fixture(statement: &Statement) -> bool {
-    matches!(statement.purpose, Purpose::Fixture | Purpose::AutomaticFixture)
-}
-
 struct Builder<'a> {
     graph: Graph,
     files: &'a [(&'a str, Cow<'a, Outline>)],
@@ -202,7 +198,7 @@ impl Builder<'_> {
             self.graph.mix(Key::Name(file, name), statement.hash);
         }
         self.graph.link(Key::Whole(file), owner);
-        if is_fixture(statement) && is_shared {
+        if statement.is_fixture() && is_shared {
             let names = statement.binds.iter().map(String::as_str).chain([wildcard::FIXTURES]);
             names.for_each(|name| self.graph.link(Key::Fixture(Name::of(name)), owner));
         }
@@ -260,7 +256,7 @@ impl OwnInputs {
             .filter(|(name, outline)| is_test_code(name) && !holds_tests(outline))
             .flat_map(|file| &file.1.statements);
         let shared_fixtures = shared
-            .filter(|each| is_fixture(each))
+            .filter(|each| each.is_fixture())
             .flat_map(|each| &each.binds)
             .map(String::as_str)
             .collect();

@@ -92,7 +92,8 @@ pub(crate) fn assemble(
     {
         flaw.get_or_insert(format!("{} changed while it was being made", file.name));
     }
-    let collected: HashSet<&str> = listing.loaded.iter().map(String::as_str).collect();
+    let collected: HashMap<&str, u32> =
+        listing.loaded.iter().map(String::as_str).zip(0..).collect();
     let draft = |traced: &TracedFile| {
         let hash =
             before.snapshot.hash(&before.root, &traced.name).filter(|_| !is_made(&traced.name));
@@ -101,7 +102,7 @@ pub(crate) fn assemble(
         } else {
             by_lines(traced, hash, before)
         };
-        DraftFile { was_collected: collected.contains(&*traced.name), ..file }
+        DraftFile { collected: collected.get(&*traced.name).copied(), ..file }
     };
     let mut files: Vec<DraftFile> = trace.files.par_iter().map(draft).collect();
 
@@ -211,6 +212,7 @@ fn by_statements(traced: &TracedFile, hash: Option<Hash>, before: &Checkout) -> 
     for &line in &traced.loaded_lines {
         file.outline.on_line(line).for_each(|at| file.loaded[at as usize] = true);
     }
+    file.last_import = traced.last_import.and_then(|line| file.outline.on_line(line).next());
     // Whoever ran a statement ran those around it, up to its function.
     for (at, statement) in (0..file.ran.len()).zip(&file.outline.statements).rev() {
         if let Some(parent) = statement.parent.map(|parent| parent as usize) {

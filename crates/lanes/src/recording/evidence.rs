@@ -125,8 +125,8 @@ pub(crate) struct RecordedFile {
     pub name: String,
     /// `None` for a file that the run made.
     pub hash: Option<Hash>,
-    /// It was imported in order to find the tests.
-    pub was_collected: bool,
+    /// If it was imported in order to find the tests: how many others were done before it.
+    pub collected: Option<u32>,
     pub body: Lazy<Body>,
 }
 
@@ -138,6 +138,8 @@ pub(crate) struct Body {
     sets: Vec<Lazy<Units>>,
     /// For each statement, whether it ran as the file was imported.
     loaded: Vec<bool>,
+    /// The last of those during which another file was imported.
+    pub last_import: Option<StatementIndex>,
     /// The tests and fixtures during which the file was imported.
     pub loaders: Units,
     /// Who ran the whole file other than by importing it first, as a script or by reloading it.
@@ -167,10 +169,11 @@ impl Body {
 pub(crate) struct DraftFile {
     pub name: String,
     pub hash: Option<Hash>,
-    pub was_collected: bool,
+    pub collected: Option<u32>,
     pub outline: Outline,
     pub ran: Vec<Units>,
     pub loaded: Vec<bool>,
+    pub last_import: Option<StatementIndex>,
     pub loaders: Units,
     pub runners: Units,
 }
@@ -182,10 +185,11 @@ impl DraftFile {
         Self {
             name,
             hash,
-            was_collected: false,
+            collected: None,
             outline,
             ran,
             loaded,
+            last_import: None,
             loaders: Units::new(),
             runners: Units::new(),
         }
@@ -206,6 +210,8 @@ impl DraftFile {
             self.ran[new] |= &sets[body.ran[old] as usize];
             self.loaded[new] |= body.loaded[old];
         }
+        self.last_import =
+            self.last_import.max(body.last_import.and_then(|at| matches[at as usize]));
         self.loaders |= renumber(&body.loaders);
         self.runners |= renumber(&body.runners);
     }
@@ -233,13 +239,14 @@ impl DraftFile {
             ran,
             sets,
             loaded: self.loaded,
+            last_import: self.last_import,
             loaders: self.loaders,
             runners: self.runners,
         };
         RecordedFile {
             name: self.name,
             hash: self.hash,
-            was_collected: self.was_collected,
+            collected: self.collected,
             body: Lazy::new(body),
         }
     }

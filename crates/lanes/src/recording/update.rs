@@ -145,10 +145,7 @@ impl<'a> Part<'a> {
                         checkout.outline(name).filter(|_| has_parser(name))?.into_owned(),
                     )
                 };
-                files.insert(
-                    name.clone(),
-                    DraftFile { was_collected: recorded.was_collected, ..draft },
-                );
+                files.insert(name.clone(), DraftFile { collected: recorded.collected, ..draft });
             }
             let (at, _, file) = files.get_full(name)?;
             Some((at as FileIndex, Comparison::of(outline, &file.outline).matches))

@@ -82,7 +82,7 @@ pub(crate) struct Listing {
     pub conditions: BTreeMap<Condition, u64>,
     /// A short digest of each environment variable.
     pub variables: BTreeMap<String, u64>,
-    /// The project's files that were imported in order to find the tests.
+    /// The project's files that were imported to find the tests, in the order that they were done.
     pub loaded: Vec<String>,
 }
 

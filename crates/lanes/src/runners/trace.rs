@@ -46,7 +46,9 @@ pub(crate) struct TracedFile {
     pub lines: BTreeMap<u32, Units>,
     /// The lines that ran as it was imported.
     pub loaded_lines: BTreeSet<u32>,
-    /// The tests and fixtures during which that was. Without an outline: all that ran any of it.
+    /// The last of them during which another of the project's files was imported.
+    pub last_import: Option<u32>,
+    /// The tests and fixtures during which it was imported. Without an outline: all that ran any of it.
     pub loaders: Units,
     /// Who ran the whole file other than by importing it first, as a script or by reloading it.
     pub runners: Units,

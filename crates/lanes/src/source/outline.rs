@@ -135,6 +135,12 @@ pub(crate) struct Statement {
     pub actions: Vec<Action>,
 }
 
+impl Statement {
+    pub fn is_fixture(&self) -> bool {
+        matches!(self.purpose, Purpose::Fixture | Purpose::AutomaticFixture)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Import {
     /// With dots, and never relative.

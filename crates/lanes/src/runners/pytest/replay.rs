@@ -259,6 +259,10 @@ impl<'g, 'p> Replay<'g, 'p> {
                 if let Some((file, _)) = self.own_code(code) {
                     self.gathered.trace.files[file as usize].loaders.extend(turn.within);
                 }
+                if let Actor::Load((importer, line)) = turn.actor {
+                    let last = &mut self.gathered.trace.files[importer as usize].last_import;
+                    *last = Some(line).max(*last);
+                }
                 self.stack.push(Turn { module: Some(code), ..turn });
             }
             Note::ImportLine(code, line) => {

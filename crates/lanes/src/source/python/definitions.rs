@@ -186,17 +186,24 @@ impl<'t> Builder<'t> {
         locals: &HashSet<&str>,
         shared_defaults: &HashSet<&str>,
     ) {
-        // A default value is a part of its function.
-        let own = vec![vec![Name::of(self.facts[function as usize].assigned[0])]];
-        let mut origins: HashMap<Name, Vec<Vec<Name>>> =
+        // For each variable, what altering it does. A default value is a part of its function.
+        let path = vec![Name::of(self.facts[function as usize].assigned[0])];
+        let own = vec![Action { verb: Verb::AltersPartOf, path }];
+        let mut origins: HashMap<Name, Vec<Action>> =
             shared_defaults.iter().map(|name| (Name::of(name), own.clone())).collect();
         let locals: HashSet<Name> = locals.iter().map(|name| Name::of(name)).collect();
         for (statement, facts) in
             self.statements.iter_mut().zip(&self.facts).skip(function as usize + 1)
         {
-            let behind = |path: &Vec<Name>| match origins.get(&path[0]) {
-                Some(paths) => paths.clone(),
-                None => Vec::from_iter((!locals.contains(&path[0])).then(|| path.clone())),
+            let behind = |Action { verb, path }: &Action| {
+                let direct = || Action { verb: Verb::Alters, path: path.clone() };
+                let known = origins.get(&path[0]).cloned();
+                let mut found = known
+                    .unwrap_or_else(|| Vec::from_iter((!locals.contains(&path[0])).then(direct)));
+                if *verb == Verb::DerivesFrom {
+                    found.iter_mut().for_each(|each| each.verb = Verb::AltersPartOf);
+                }
+                found
             };
             let (sources, mut actions): (Vec<_>, Vec<_>) = statement
                 .actions
@@ -206,12 +213,10 @@ impl<'t> Builder<'t> {
                 matches!(each.verb, Verb::Alters | Verb::CallsForEffect)
                     && locals.contains(&each.path[0])
             });
-            let altered: Vec<_> = altering.flat_map(|each| behind(&each.path)).collect();
-            actions
-                .extend(altered.into_iter().map(|path| Action { verb: Verb::AltersPartOf, path }));
+            let altered: Vec<_> = altering.flat_map(behind).collect();
+            actions.extend(altered);
             statement.actions = actions;
-            let sources: Vec<_> =
-                sources.iter().flat_map(|each| behind(&each.path)).take(MAX_ORIGINS).collect();
+            let sources: Vec<_> = sources.iter().flat_map(behind).take(MAX_ORIGINS).collect();
             for name in facts.assigned.iter().filter(|_| !sources.is_empty()) {
                 let known = origins.entry(Name::of(name)).or_default();
                 known.extend(sources.iter().take(MAX_ORIGINS.saturating_sub(known.len())).cloned());

@@ -156,7 +156,7 @@ impl<'t> Reader<'_, 't> {
             ("call", Some((name, _)))
                 if name.starts_with("get")
                     && *name != "get"
-                    && path.len() > 1
+                    && self.aliases.full_path(&path).contains('.')
                     && !conventions::is_harmless(&self.aliases.full_path(&path)) =>
             {
                 self.add_action(Verb::Aliases, &path)

@@ -175,8 +175,9 @@ class Inputs:
                 value = get(environment, name)
                 return value
             finally:
-                # A value that a test has put there is not an input.
-                if isinstance(name, bytes) or value == self.first_values.get(name):
+                # A value that a test has put there is not an input. An import may come before that.
+                is_input = isinstance(name, bytes) or value == self.first_values.get(name)
+                if is_input or self.process.importing:
                     self.variable(fsdecode(name), _getframe(1))
 
         def noting_iterate(environment: Any) -> Any:
