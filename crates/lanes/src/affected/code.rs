@@ -115,7 +115,7 @@ impl Spread<'_, '_> {
             // A circle of imports may fail only in a child process, which enters it elsewhere.
             self.add_units(&program.evidence.body(file).loaders);
             // Or only on the first attempt, which someone has caught.
-            let files = program.with_importers(file, |_| !is_removed).into_iter();
+            let files = program.with_importers(&[file], |_| !is_removed).into_iter();
             let attempts = files.flat_map(|file| program.importers(file));
             for place in attempts.filter(|&place| program.is_guarded(place)) {
                 if program.at(place).scope == Scope::File {

@@ -399,7 +399,7 @@ impl<'a> Search<'_, '_, 'a> {
         // Whether it fails at the top may depend on what was imported before it.
         while let Some(file) = self.spread.files_to_import.pop_first() {
             // It may be missing because it now fails, and someone has caught that.
-            for missing in program.with_importers(file, |name| !loaded.contains(name)) {
+            for missing in program.with_importers(&[file], |name| !loaded.contains(name)) {
                 program.as_module(missing).askers.iter().for_each(|it| self.spread.add_units(it));
                 for place in program.importers(missing) {
                     if program.is_guarded(place) || program.at(place).scope == Scope::Function {

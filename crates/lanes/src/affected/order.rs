@@ -8,7 +8,11 @@ use super::program::{Place, Version};
 use super::spread::{Depth, Spread};
 use crate::recording::FileIndex;
 use crate::runners::{Read, Units};
-use crate::source::{Kind, Scope, StatementIndex};
+use crate::source::{Kind, Outline, Scope, StatementIndex};
+
+fn hashes_before(outline: &Outline, end: Option<StatementIndex>) -> HashSet<u64> {
+    (0..end.unwrap_or(0)).map(|at| outline.at(at).hash).collect()
+}
 
 impl Spread<'_, '_> {
     /// Compares the order in which files are `loaded` now with the recording's. Gives one that has
@@ -32,6 +36,12 @@ impl Spread<'_, '_> {
             most = most.max(then);
         }
         let first = *earlier.last()?;
+        // A file that was not done yet may have had its effects already.
+        let moved = [&*earlier, &*later].concat();
+        let importers = self.program.with_importers(&moved, |_| true).into_iter();
+        let around: Vec<Place> = importers.flat_map(|file| self.among_imports(file)).collect();
+        self.add_reached(&self.loaded_statements(moved), &around);
+
         let (earlier, later) = (self.loaded_statements(earlier), self.loaded_statements(later));
         self.add_reached(&earlier, &later);
         self.add_reached(&later, &earlier);
@@ -41,22 +51,9 @@ impl Spread<'_, '_> {
     /// An import in `file` has moved or gone, or is `inserted` in today's version. What `file` loads
     /// may have passed those of its own statements that stand among the imports.
     pub fn add_order_in_file(&mut self, file: FileIndex, inserted: Option<StatementIndex>) {
-        let (evidence, now) = (self.program.evidence, self.program.outline(Version::Current, file));
-        let hashes_before = |end: Option<StatementIndex>| {
-            HashSet::from_iter((0..end.unwrap_or(0)).map(|at| now.at(at).hash))
-        };
-        let imports =
-            now.indexed().filter(|(_, it)| (it.kind, it.scope) == (Kind::Import, Scope::File));
-        let (passed, among_imports) =
-            (hashes_before(inserted), hashes_before(imports.last().map(|it| it.0)));
-        let mut own = self.loaded_statements([file]);
-        own.retain(|&place| {
-            let statement = self.program.at(place);
-            statement.kind != Kind::Import
-                && !passed.contains(&statement.hash)
-                && (Some(place.1) < evidence.body(file).last_import
-                    || among_imports.contains(&statement.hash))
-        });
+        let (evidence, mut own) = (self.program.evidence, self.among_imports(file));
+        let passed = hashes_before(self.program.outline(Version::Current, file), inserted);
+        own.retain(|&place| !passed.contains(&self.program.at(place).hash));
         if !own.is_empty() {
             let end = |file: FileIndex| evidence.files[file as usize].collected.unwrap_or(u32::MAX);
             // Files are numbered as their imports start.
@@ -66,6 +63,22 @@ impl Spread<'_, '_> {
             // They stand there because the order matters.
             own.into_iter().for_each(|place| self.add_effects(Version::Recorded, place));
         }
+    }
+
+    /// The other statements of `file` that ran before an import, or stand before one today.
+    fn among_imports(&self, file: FileIndex) -> Vec<Place> {
+        let (evidence, now) = (self.program.evidence, self.program.outline(Version::Current, file));
+        let imports =
+            now.indexed().filter(|(_, it)| (it.kind, it.scope) == (Kind::Import, Scope::File));
+        let today = hashes_before(now, imports.last().map(|it| it.0));
+        let mut found = self.loaded_statements([file]);
+        found.retain(|&place| {
+            let statement = self.program.at(place);
+            statement.kind != Kind::Import
+                && (Some(place.1) < evidence.body(file).last_import
+                    || today.contains(&statement.hash))
+        });
+        found
     }
 
     pub fn loaded_statements(&self, files: impl IntoIterator<Item = FileIndex>) -> Vec<Place> {

@@ -258,13 +258,13 @@ impl<'a> Program<'a> {
             .filter(loads_it)
     }
 
-    /// `file`, and the files that import it as they are imported, as far as they are `is_wanted`.
+    /// `files`, and the files that import them as they are imported, as far as they are `is_wanted`.
     pub fn with_importers(
         &self,
-        file: FileIndex,
+        files: &[FileIndex],
         is_wanted: impl Fn(&str) -> bool,
     ) -> Vec<FileIndex> {
-        let (mut found, mut waiting) = (IndexSet::new(), vec![file]);
+        let (mut found, mut waiting) = (IndexSet::new(), files.to_vec());
         while let Some(file) = waiting.pop() {
             if is_wanted(self.names[file as usize]) && found.insert(file) {
                 let at_import =
@@ -284,7 +284,7 @@ impl<'a> Program<'a> {
     /// The tests that import `file`, unless it is among the `loaded` ones that collecting imports.
     pub fn importing_tests(&self, file: FileIndex, loaded: &HashSet<&str>) -> Units {
         let mut units = Units::new();
-        for file in self.with_importers(file, |name| !loaded.contains(name)) {
+        for file in self.with_importers(&[file], |name| !loaded.contains(name)) {
             let body = self.evidence.body(file);
             units |= self.ran_any(self.importers(file)) | &body.loaders | &body.runners;
         }
