@@ -6,7 +6,8 @@ import os
 import re
 import sys
 from contextlib import suppress
-from types import CodeType, FrameType
+from itertools import chain
+from types import CodeType, FrameType, ModuleType
 from typing import Dict
 
 from . import FOLDER, SETTINGS
@@ -79,13 +80,25 @@ def caller(frame: FrameType | None) -> tuple[str, list[CodeType]]:
     return PROJECT, between
 
 
+# pytest drops each `conftest` from `sys.modules` for the next. Their paths, by the module before.
+CONFTESTS: dict[str, list[str]] = {}
+
+
+def keep_conftest(plugin: ModuleType) -> None:
+    path = str(vars(plugin).get("__file__"))
+    if path.endswith("conftest.py") and PLACES[path] is PROJECT:
+        earlier = (name for name in reversed(sys.modules.copy()) if name != plugin.__name__)
+        CONFTESTS.setdefault(next(earlier), []).append(path)
+
+
 def project_modules() -> list[str]:
-    """The files of the project's modules that have been imported, native ones included."""
-    paths = []
+    """The files of the project's modules, native ones included, in the order that they were done."""
+    paths, conftests = [], CONFTESTS.copy()
     for name, module in sys.modules.copy().items():
         # Asking a lazy module for an attribute would import it.
         with suppress(AttributeError, TypeError):
             path = object.__getattribute__(module, "__dict__").get("__file__")
             if isinstance(path, str) and PLACES[path] is PROJECT and name != "__main__":
                 paths.append(path)
-    return paths
+        paths += conftests.pop(name, ())
+    return list(dict.fromkeys(chain(paths, *conftests.values())))

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import sys
 from itertools import count
+from types import ModuleType
 from typing import Any, Generator
 
 import pytest
 
 from . import FOLDER, SETTINGS, encoded, receive
 from .describe import IDS, Describer, outcome_of
+from .places import keep_conftest
 from .surroundings import describe_surroundings
 
 Wrapper = Generator[None, Any, None]
@@ -34,6 +36,11 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Wrapper:
         # There is one trace function, so pytest-cov must leave it to us.
         early_config.known_args_namespace.cov_source = []
     yield
+
+
+def pytest_plugin_registered(plugin: object) -> None:
+    if isinstance(plugin, ModuleType):
+        keep_conftest(plugin)
 
 
 def pytest_configure(config: pytest.Config) -> None:
