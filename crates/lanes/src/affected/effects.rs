@@ -7,6 +7,7 @@ use super::program::{Place, Version};
 use super::resolve::{Found, Target};
 use super::spread::{Depth, Spread};
 use crate::recording::FileIndex;
+use crate::runners::Read;
 use crate::source::{Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, Verb, wildcard};
 
 pub(super) const CONSTRUCTORS: [&str; 4] = ["__new__", "__init__", "__post_init__", "__call__"];
@@ -230,10 +231,13 @@ impl Spread<'_, '_> {
 
     fn is_unnamed(&self, class: Place) -> bool {
         let (program, statement) = (self.program, self.program.at(class));
-        let mut uses = statement.binds.iter().flat_map(|name| program.uses(Name::of(name)));
+        let is_unused = |name: Name| {
+            program.uses(name).all(|(_, used)| used.role == Role::Defines)
+                && program.evidence.readers(&Read::Word(name)).is_none()
+        };
         statement.scope == Scope::File
             && !suitecut_select::is_test_code(program.names[class.0 as usize])
-            && uses.all(|(_, used)| used.role == Role::Defines)
+            && statement.binds.iter().map(|name| Name::of(name)).all(is_unused)
     }
 
     /// In the body of a class, `name` may be a variable that the body has bound already.

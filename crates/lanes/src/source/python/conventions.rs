@@ -55,6 +55,30 @@ const HARMLESS: [&str; 20] = [
 ];
 /// Unlike the rest of their packages, these change how the process behaves.
 const NOT_HARMLESS: [&str; 3] = ["register_profile", "load_profile", "start"];
+/// A library's function whose name starts so is called for its effect, even if its result is used.
+const SETTERS: [&str; 21] = [
+    "activate",
+    "add",
+    "basicconfig",
+    "chdir",
+    "configure",
+    "dictconfig",
+    "disable",
+    "enable",
+    "field_size_limit",
+    "fileconfig",
+    "filterwarnings",
+    "init",
+    "install",
+    "load_dotenv",
+    "patch_",
+    "register",
+    "seed",
+    "set",
+    "simplefilter",
+    "umask",
+    "unregister",
+];
 const STORING_METHODS: [&str; 12] = [
     "add",
     "append",
@@ -184,6 +208,13 @@ pub(super) fn registers_subclasses(path: &str) -> bool {
 /// Whether calling `path` adds tests to the caller's file.
 pub(super) fn makes_tests(path: &str) -> bool {
     path == "pytest_bdd.scenarios"
+}
+
+pub(super) fn is_setter(path: &str) -> bool {
+    let name = last_part(path);
+    // A capital makes it a class: `Settings`.
+    name.starts_with(char::is_lowercase)
+        && SETTERS.iter().any(|start| name.to_lowercase().starts_with(start))
 }
 
 pub(super) fn stores(method: &str) -> bool {

@@ -464,7 +464,9 @@ impl<'t> Reader<'_, 't> {
             self.read(member, Role::Reads);
             if is_setting {
                 self.store(path, false);
-            } else if !(self.is_forwarding && member.kind == "identifier") {
+            }
+            // Setting one may meet a property.
+            if !(self.is_forwarding && member.kind == "identifier") {
                 self.add_wildcard(Name::members_from(prefix_of(member)));
             }
         }
@@ -502,6 +504,9 @@ impl<'t> Reader<'_, 't> {
         if !object.is_empty() && conventions::stores(name) {
             self.store(object.to_vec(), false);
         }
+        let is_for_effect = is_for_effect
+            || (self.aliases.is_imported(path[0]) && conventions::is_setter(&full_path))
+            || self.facts.assigned == ["_"];
         match path {
             [root, _] if *root == "self" || conventions::is_class_variable(root) => {
                 self.add_action(Verb::CallsMember, &[name]);
