@@ -10,7 +10,8 @@ use crate::source::{
 
 pub(super) struct Lasting {
     tests: Unit,
-    functions: HashSet<Name>,
+    /// The project's functions and classes.
+    defined: HashSet<Name>,
     /// Those of modules and classes that hold something which can be altered.
     variables: HashSet<Name>,
     /// The functions that touch such state themselves.
@@ -30,11 +31,11 @@ fn called_by(statement: &Statement) -> impl Iterator<Item = Name> {
 impl Lasting {
     /// The units from `tests` on are set-ups.
     pub fn new(files: &[DraftFile], tests: Unit) -> Self {
-        let (functions, variables, touching, handed) = Default::default();
-        let mut lasting = Self { tests, functions, variables, touching, handed };
+        let (defined, variables, touching, handed) = Default::default();
+        let mut lasting = Self { tests, defined, variables, touching, handed };
         for statement in files.iter().flat_map(|file| &file.outline.statements) {
             match (statement.kind, statement.purpose) {
-                (Kind::Function, _) => lasting.functions.extend(names_of(statement)),
+                (Kind::Function | Kind::Class, _) => lasting.defined.extend(names_of(statement)),
                 (Kind::Plain, Purpose::None) => lasting.variables.extend(names_of(statement)),
                 _ => {}
             }
@@ -56,7 +57,7 @@ impl Lasting {
         statement.actions.iter().any(|Action { verb, path }| match verb {
             Verb::Alters | Verb::AltersPartOf | Verb::AltersMember => true,
             // What a library is told to do, it may remember.
-            Verb::CallsForEffect if path.len() > 1 && !self.functions.contains(&path[1]) => true,
+            Verb::CallsForEffect if path.len() > 1 && !self.defined.contains(&path[1]) => true,
             _ => path.iter().any(|name| self.variables.contains(name)),
         })
     }

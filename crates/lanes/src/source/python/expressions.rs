@@ -422,7 +422,9 @@ impl<'t> Reader<'_, 't> {
                 (self.is_in_annotation, rest) = (outer, &rest[1..]);
             }
             ("getattr" | "hasattr" | "setattr" | "delattr" | "object", [object, member, ..]) => {
-                self.read_member_by_name(name, object, member);
+                // What `monkeypatch.setattr` does in a test is undone after it.
+                let is_setting = name == "setattr" && (path.len() == 1 || self.is_top_level);
+                self.read_member_by_name(object, member, is_setting);
                 rest = &rest[2..];
             }
             ("globals" | "eval" | "exec", _) | ("vars" | "dir" | "locals", []) => {
@@ -446,8 +448,7 @@ impl<'t> Reader<'_, 't> {
     }
 
     /// `getattr(object, member)`, `monkeypatch.setattr(object, member, x)` and the like.
-    fn read_member_by_name(&mut self, function: &str, object: &Node<'t>, member: &Node<'t>) {
-        let is_setting = function == "setattr";
+    fn read_member_by_name(&mut self, object: &Node<'t>, member: &Node<'t>, is_setting: bool) {
         let path = path_of(object);
         if let Some(name) = literal(member).filter(|name| is_identifier(name)) {
             self.add_use(
