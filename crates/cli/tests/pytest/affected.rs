@@ -151,7 +151,13 @@ fn the_summary_says_why_tests_run() {
     };
     note("no change", "run -- pytest");
     note("no change", "run --only affected -- pytest");
-    note("no change", "run --only affected --shard 1/2 --rotate 1/1 -- pytest");
+    // How many each shard gets depends on the tests' durations.
+    let sharded =
+        python.call("run --only affected --shard 1/2 --rotate 1/1 -- pytest").expect(0).stderr;
+    assert!(
+        sharded.contains(" for --rotate; ") && sharded.contains(" in other shards"),
+        "{sharded}"
+    );
     note("no change", "run -- pytest -W ignore");
     edit(&python);
     python.write("tests/test_new.py", "def test_new(): pass");

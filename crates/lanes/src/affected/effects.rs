@@ -12,12 +12,15 @@ use crate::source::{Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, 
 
 pub(super) const CONSTRUCTORS: [&str; 4] = ["__new__", "__init__", "__post_init__", "__call__"];
 
-/// `Base = declarative_base()`
-fn is_named_as_class(variable: &Statement) -> bool {
-    variable
-        .binds
-        .iter()
-        .any(|name| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase))
+/// `Base = declarative_base()`, or `users = Table(...)`
+fn is_like_a_class(variable: &Statement) -> bool {
+    let is_named_so =
+        |name: &String| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+    variable.binds.iter().any(is_named_so)
+        || variable
+            .uses
+            .iter()
+            .any(|used| (used.name, used.role) == (Name::of("Table"), Role::Calls))
 }
 
 impl Spread<'_, '_> {
@@ -97,6 +100,9 @@ impl Spread<'_, '_> {
         if statement.scope == Scope::Class && statement.kind == Kind::Plain {
             self.alter_related_classes(version, (file, at));
         }
+        if statement.scope != Scope::Function {
+            self.alter_what_is_read(version, (file, at));
+        }
         for Action { verb, path } in &statement.actions {
             match verb {
                 Verb::Aliases | Verb::DerivesFrom | Verb::HandsOn => {}
@@ -170,7 +176,7 @@ impl Spread<'_, '_> {
                 // What it registered with its base class is altered with it.
                 called.push(defined);
             }
-            (Verb::Passes, Kind::Plain, Some(_)) if is_named_as_class(definition) => {
+            (Verb::Passes, Kind::Plain, Some(_)) if is_like_a_class(definition) => {
                 self.alter(version, defined, false)
             }
             (Verb::Passes, Kind::Function, _) | (Verb::Passes, _, Some(_)) => {}
@@ -227,6 +233,20 @@ impl Spread<'_, '_> {
             found.extend(closures.flat_map(|it| outline.inside(Some(it))).map(|at| (file, at)));
         }
         found
+    }
+
+    fn alter_what_is_read(&mut self, version: Version, (file, at): Place) {
+        let uses = self.program.outline(version, file).at(at).uses.iter();
+        for used in uses.filter(|used| (used.owner, used.role) == (Owner::File, Role::Reads)) {
+            for (target, _) in self.resolve(version, file, &[used.name], 0) {
+                if let Target::Definition(read @ (file, at)) = target
+                    && self.program.outline(version, file).at(at).purpose
+                        == Purpose::AlteredByReading
+                {
+                    self.alter(version, read, false);
+                }
+            }
+        }
     }
 
     fn is_unnamed(&self, class: Place) -> bool {
@@ -292,6 +312,18 @@ impl Spread<'_, '_> {
             self.ancestors(version, defined)
                 .into_iter()
                 .for_each(|base| self.alter(version, base, false));
+        }
+        // What `@cli.group()` makes is a part of `cli`.
+        let decorators = definition.actions.iter().filter(|each| {
+            definition.is_decorated && each.verb == Verb::CallsForEffect && each.path.len() > 1
+        });
+        for found in decorators
+            .flat_map(|each| self.resolve(version, file, &each.path, 0))
+            .collect::<Vec<_>>()
+        {
+            if let (Target::Definition(whole), [_, ..]) = found {
+                self.alter(version, whole, false);
+            }
         }
         let is_function = definition.kind == Kind::Function;
         for origin in definition

@@ -36,7 +36,9 @@ impl Lasting {
         for statement in files.iter().flat_map(|file| &file.outline.statements) {
             match (statement.kind, statement.purpose) {
                 (Kind::Function | Kind::Class, _) => lasting.defined.extend(names_of(statement)),
-                (Kind::Plain, Purpose::None) => lasting.variables.extend(names_of(statement)),
+                (Kind::Plain, Purpose::None | Purpose::AlteredByReading) => {
+                    lasting.variables.extend(names_of(statement))
+                }
                 _ => {}
             }
         }

@@ -99,6 +99,8 @@ pub(crate) enum Purpose {
     Interface,
     /// This variable holds a number, a string or the like, which nothing can alter.
     Constant,
+    /// This variable holds an iterator, or a table that fills itself.
+    AlteredByReading,
     /// It only annotates a name: `total: int`.
     Declaration,
     /// It decides which names `import *` takes.

@@ -217,6 +217,12 @@ pub(super) fn is_setter(path: &str) -> bool {
         && SETTERS.iter().any(|start| name.to_lowercase().starts_with(start))
 }
 
+/// Whether calling `name` gives an iterator, or a table that fills itself.
+pub(super) fn is_altered_by_reading(name: &str) -> bool {
+    ["chain", "defaultdict", "enumerate", "filter", "iter", "map", "reversed", "zip"]
+        .contains(&name)
+}
+
 pub(super) fn stores(method: &str) -> bool {
     STORING_METHODS.contains(&method)
 }

@@ -32,6 +32,12 @@ fn is_constant(value: &Node<'_>) -> bool {
     !value.holds(&|part| kinds.contains(&part.kind) || part.kind.ends_with("comprehension"))
 }
 
+fn is_altered_by_reading(value: &Node<'_>) -> bool {
+    let is_made_so =
+        || path_of(value).last().is_some_and(|it| conventions::is_altered_by_reading(it));
+    value.kind == "generator_expression" || (value.kind == "call" && is_made_so())
+}
+
 /// See [`Facts::alias`].
 fn aliased_path<'t>(value: &Node<'t>) -> Vec<&'t str> {
     let mut path = path_of(value);
@@ -272,6 +278,9 @@ impl<'t> Builder<'t> {
             [_] if assignment.is_some() && value.is_none() => Purpose::Declaration,
             [name] => match conventions::purpose_of(name, Kind::Plain, place.scope, &[]) {
                 Purpose::None if value.is_some_and(is_constant) => Purpose::Constant,
+                Purpose::None if value.is_some_and(is_altered_by_reading) => {
+                    Purpose::AlteredByReading
+                }
                 purpose => purpose,
             },
             _ => Purpose::None,

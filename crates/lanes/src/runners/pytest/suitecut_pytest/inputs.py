@@ -132,10 +132,14 @@ class Inputs:
         values = dict(frame.f_locals)
         if frame.f_code.co_name == "get_original":
             values = {"patched": getattr(values.get("self"), "attribute", None)}
-        elif frame.f_back and frame.f_back.f_code.co_filename.endswith("mock.py"):
-            return
         paths = [value for value in values.values() if type(value) is str and len(value) < 200]
-        names = {re.split("[.:]", path)[-1] for path in paths}
+        names = {name for path in paths for name in names_after_module(path)}
+        # A mock asks for a module only to patch one of its names, which `get_original` tells.
+        if (
+            not (frame.f_back and frame.f_back.f_code.co_filename.endswith("mock.py"))
+            or "patched" in values
+        ):
+            names.update(re.split("[.:]", path)[-1] for path in paths)
         if names and caller(frame)[0] is not SYSTEM:
             self.words(names)
 
@@ -268,6 +272,13 @@ class Inputs:
         libraries = list(set(map(label_of, between)))
         read = {"kind": kind, "name": name, "through": libraries, "for": process.fills()}
         process.note("read", read)
+
+
+def names_after_module(path: str) -> list[str]:
+    """`time` and `sleep` for `shop.time.sleep`; nothing if it starts with no module."""
+    parts = re.split("[.:]", path)
+    ends = [end for end in range(1, len(parts) + 1) if ".".join(parts[:end]) in sys.modules]
+    return parts[ends[-1] :] if ends else []
 
 
 def absolute(given: Any) -> str:
