@@ -22,6 +22,7 @@ PYTHON = FOLDER / "venv" / "bin" / "python"
 PYTEST: Command = [PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 # A mutant may loop for ever, which counts as killed.
 MUTANT_SECONDS = 8
+ROUNDS = 3
 
 
 @dataclass
@@ -88,9 +89,13 @@ def speed(names: list[str]) -> None:
             "--cov-context=test",
             "--cov-report=",
         ]
-        plain = timed(PYTEST, cwd=folder, check=False).seconds
-        ours = timed([SUITECUT, "record", "--", *PYTEST], cwd=folder, check=False).seconds
-        theirs = timed([*PYTEST, *cov], cwd=folder, check=False).seconds
+        commands: list[Command] = [PYTEST, [SUITECUT, "record", "--", *PYTEST], [*PYTEST, *cov]]
+        # In turn, so that a slow spell of the machine hits all three.
+        rounds = [
+            [timed(command, cwd=folder, check=False).seconds for command in commands]
+            for _ in range(ROUNDS)
+        ]
+        plain, ours, theirs = map(statistics.median, zip(*rounds))
         ratios.append(theirs / ours)
         return [name, plain, ours, theirs, f"{(ours - plain) / (theirs - plain):.0%}", ratios[-1]]
 

@@ -179,6 +179,12 @@ impl Spread<'_, '_> {
             (Verb::Passes, Kind::Plain, Some(_)) if is_like_a_class(definition) => {
                 self.alter(version, defined, false)
             }
+            // `admin_view = with_permission(view)` may mark the original.
+            (Verb::Passes, Kind::Function | Kind::Class, None)
+                if self.sets_a_member(version, called) =>
+            {
+                self.alter(version, defined, false)
+            }
             (Verb::Passes, Kind::Function, _) | (Verb::Passes, _, Some(_)) => {}
             (Verb::Passes, Kind::Class, _)
                 if !actor.binds.is_empty() || actor.scope != Scope::File => {}
@@ -233,6 +239,15 @@ impl Spread<'_, '_> {
             found.extend(closures.flat_map(|it| outline.inside(Some(it))).map(|at| (file, at)));
         }
         found
+    }
+
+    /// Whether one of `statements` sets a member of another object than its own.
+    fn sets_a_member(&self, version: Version, statements: &[Place]) -> bool {
+        let own = Owner::Named(Name::of("self"));
+        let mut uses = statements
+            .iter()
+            .flat_map(|&(file, at)| &self.program.outline(version, file).at(at).uses);
+        uses.any(|used| used.role == Role::Assigns && used.owner != own)
     }
 
     fn alter_what_is_read(&mut self, version: Version, (file, at): Place) {
