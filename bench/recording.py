@@ -95,7 +95,7 @@ def speed(names: list[str]) -> None:
             [timed(command, cwd=folder, check=False).seconds for command in commands]
             for _ in range(ROUNDS)
         ]
-        plain, ours, theirs = map(statistics.median, zip(*rounds))
+        plain, ours, theirs = map(statistics.median, zip(*rounds, strict=True))
         ratios.append(theirs / ours)
         return [name, plain, ours, theirs, f"{(ours - plain) / (theirs - plain):.0%}", ratios[-1]]
 
