@@ -190,7 +190,9 @@ impl Builder<'_> {
     fn add_definition(&mut self, file: u32, owner: Key, statement: &Statement, is_shared: bool) {
         let has_effect = |verb| matches!(verb, Verb::Alters | Verb::CallsForEffect);
         let altered = statement.actions.iter().filter(|each| {
-            has_effect(each.verb) || (each.verb == Verb::Passes && statement.kind == Kind::Plain)
+            has_effect(each.verb)
+                || (each.verb == Verb::Passes
+                    && (statement.binds.is_empty() || statement.kind == Kind::Plain))
         });
         let bound = statement.binds.iter().map(|name| Name::of(name));
         for name in bound.chain(altered.clone().map(|each| each.path[0])) {
