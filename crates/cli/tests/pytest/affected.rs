@@ -154,10 +154,13 @@ fn the_summary_says_why_tests_run() {
     // How many each shard gets depends on the tests' durations.
     let sharded =
         python.call("run --only affected --shard 1/2 --rotate 1/1 -- pytest").expect(0).stderr;
-    assert!(
-        sharded.contains(" for --rotate; ") && sharded.contains(" in other shards"),
-        "{sharded}"
-    );
+    let summary = |here: u32| {
+        let elsewhere = 4 - here;
+        format!(
+            "suitecut: selected {here} of 4 tests: {here} for --rotate; {elsewhere} in other shards\n"
+        )
+    };
+    assert!((1..4).any(|here| sharded == summary(here)), "{sharded}");
     note("no change", "run -- pytest -W ignore");
     edit(&python);
     python.write("tests/test_new.py", "def test_new(): pass");
