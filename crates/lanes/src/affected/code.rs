@@ -104,12 +104,10 @@ impl Spread<'_, '_> {
     fn add_import(&mut self, version: Version, (file, at): Place, is_removed: bool) {
         let statement = self.program.outline(version, file).at(at);
         let (program, Some(import)) = (self.program, &statement.import) else { return };
-        if statement.scope != Scope::Function
-            && !program.modules.find_with_packages(&import.path()).is_empty()
-        {
+        let imported = program.modules.find_with_packages(&import.path());
+        if statement.scope != Scope::Function && !imported.is_empty() {
             // It makes no difference to a module that was loaded before this one.
-            if program.modules.find_with_packages(&import.path()).iter().any(|&other| other > file)
-            {
+            if imported.iter().any(|&other| other > file) {
                 self.add_order_in_file(file, (version == Version::Current).then_some(at));
             }
             // A circle of imports may fail only in a child process, which enters it elsewhere.

@@ -49,7 +49,7 @@ impl Spread<'_, '_> {
         let outline = self.program.outline(version, file);
         let changed = (at..outline.at(at).end).flat_map(|inner| &outline.at(inner).actions);
         let named: HashSet<Name> = changed.map(|action| action.path[0]).collect();
-        let function = outline.outwards(at).find(|&it| outline.at(it).scope != Scope::Function);
+        let function = Some(outline.function_around(at));
         let actions = outline.inside(function).flat_map(|inner| &outline.at(inner).actions);
         for Action { verb, path } in actions.filter(|action| named.contains(&action.path[0])) {
             match verb {
@@ -207,9 +207,9 @@ impl Spread<'_, '_> {
             (_, kind, method) => {
                 let class = (kind == Kind::Class).then_some(at);
                 let names = [method.copied().unwrap_or(Name::of("__call__"))];
-                called.extend(
-                    self.closures_of(version, defined).into_iter().filter(|_| method.is_none()),
-                );
+                if method.is_none() {
+                    called.extend(self.closures_of(version, defined));
+                }
                 called.extend(self.methods(version, file, class, &names));
                 for (file, base) in self.ancestors(version, defined) {
                     called.extend(self.methods(version, file, Some(base), &names));

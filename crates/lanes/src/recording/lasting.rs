@@ -48,7 +48,7 @@ impl Lasting {
                     lasting.handed.extend(called_by(statement));
                 } else if lasting.is_touched_by(statement) {
                     lasting.handed.extend(called_by(statement));
-                    lasting.touching.extend(names_of(outline.at(function_around(outline, at))));
+                    lasting.touching.extend(names_of(outline.at(outline.function_around(at))));
                 }
             }
         }
@@ -66,7 +66,7 @@ impl Lasting {
 
     /// Whether the function around the statement at `at` touches such state, or is handed some.
     pub fn is_seen_at(&self, outline: &Outline, at: StatementIndex) -> bool {
-        let function = function_around(outline, at);
+        let function = outline.function_around(at);
         names_of(outline.at(function)).any(|name| self.handed.contains(&name))
             || outline.inside(Some(function)).any(|inner| self.is_touched_by(outline.at(inner)))
     }
@@ -74,7 +74,7 @@ impl Lasting {
     /// Whether it may see some through a function that it calls, or in an object that outlives a test.
     pub fn may_be_seen_at(&self, file: &DraftFile, at: StatementIndex) -> bool {
         let (outline, whole) = (&file.outline, file.outline.top_level(at));
-        let body = outline.inside(Some(function_around(outline, at)));
+        let body = outline.inside(Some(outline.function_around(at)));
         let ran = &file.ran[whole as usize..outline.at(whole).end as usize];
         ran.iter().any(|units| units.max() >= Some(self.tests))
             || names_of(outline.at(whole)).any(|name| self.handed.contains(&name))
@@ -82,9 +82,4 @@ impl Lasting {
                 .flat_map(|inner| called_by(outline.at(inner)))
                 .any(|it| self.touching.contains(&it))
     }
-}
-
-/// The outermost one.
-fn function_around(outline: &Outline, at: StatementIndex) -> StatementIndex {
-    outline.outwards(at).find(|&outer| outline.at(outer).scope != Scope::Function).unwrap_or(at)
 }

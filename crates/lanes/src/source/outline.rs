@@ -351,6 +351,11 @@ impl Outline {
         self.outwards(index).find(|&at| self.at(at).scope == Scope::File).unwrap_or(index)
     }
 
+    /// The outermost function that holds `index`, or is it.
+    pub fn function_around(&self, index: StatementIndex) -> StatementIndex {
+        self.outwards(index).find(|&at| self.at(at).scope != Scope::Function).unwrap_or(index)
+    }
+
     /// Whether a statement does not run when its file is imported.
     pub fn is_for_scripts(&self, index: StatementIndex) -> bool {
         self.outwards(index).any(|at| self.at(at).purpose == Purpose::Script)

@@ -1,5 +1,6 @@
 //! The outline of a Python file.
 
+mod actions;
 mod caches;
 mod conventions;
 mod definitions;
