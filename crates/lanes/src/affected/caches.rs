@@ -2,9 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::program::Place;
 use super::spread::{Depth, Spread};
-use crate::recording::{FileIndex, SetUp};
+use crate::recording::{Place, FileIndex, SetUp};
 use crate::runners::{Unit, Units};
 use crate::source::{Cache, Kind, Name, Owner, Purpose, Readers, Role, Scope};
 

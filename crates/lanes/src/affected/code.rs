@@ -1,10 +1,11 @@
 //! Where each difference between two outlines starts to spread from.
 
 use super::members::Metadata;
-use super::program::{Place, Version};
+use super::program::{Version};
 use super::reason::Reason;
 use super::spread::{Depth, Spread};
-use crate::recording::FileIndex;
+use crate::recording::{FileIndex, Place};
+use crate::runners::Read;
 use crate::source::{Difference, Kind, Name, Outline, Owner, Purpose, Scope, has_parser};
 
 /// A recorded file as it is in another version.
@@ -77,6 +78,12 @@ impl Spread<'_, '_> {
             Difference::Head { old, new } => self.add_head(file, old, new),
             Difference::Moved(at) => self.add_moved((file, at)),
             Difference::Docs(at) => metadata.push((Metadata::Docs, (file, at))),
+            // Python itself does not evaluate a local variable's.
+            Difference::Annotations(at) if old.at(at).scope == Scope::Function => {
+                if self.program.evidence.readers(&Read::Rewritten).is_some() {
+                    self.add_statement((file, at), Depth::Identity);
+                }
+            }
             Difference::Annotations(at) => {
                 self.files_to_import.insert(file);
                 metadata.push((Metadata::Annotations, (file, at)));
@@ -102,10 +109,11 @@ impl Spread<'_, '_> {
 
     /// What an import that comes, goes or moves does to other files.
     fn add_import(&mut self, version: Version, (file, at): Place, is_removed: bool) {
-        let statement = self.program.outline(version, file).at(at);
+        let statement = self.program.statement(version, (file, at));
         let (program, Some(import)) = (self.program, &statement.import) else { return };
         let imported = program.modules.find_with_packages(&import.path());
         if statement.scope != Scope::Function && !imported.is_empty() {
+            self.acts_at_import = true;
             // It makes no difference to a module that was loaded before this one.
             if imported.iter().any(|&other| other > file) {
                 self.add_order_in_file(file, (version == Version::Current).then_some(at));
@@ -201,6 +209,7 @@ impl Spread<'_, '_> {
             (Scope::Function, _) => {
                 let reached = place.map(|at| body.ran(at).clone()).unwrap_or_default();
                 self.add_units(&reached);
+                parent.into_iter().for_each(|parent| self.add_copies((file, parent)));
                 if self.program.evidence.loads_among(&reached).next().is_some() {
                     (new..statement.end)
                         .for_each(|at| self.add_effects(Version::Current, (file, at)));

@@ -1,16 +1,12 @@
 //! What a statement that runs at import does besides binding names: it may register something in
 //! a table of the project's, or alter the whole process.
 
-use foldhash::HashSet;
-
-use super::program::{Place, Version};
+use super::program::Version;
 use super::resolve::{Found, Target};
 use super::spread::{Depth, Spread};
-use crate::recording::FileIndex;
+use crate::recording::{FileIndex, Place};
 use crate::runners::Read;
-use crate::source::{Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, Verb, wildcard};
-
-pub(super) const CONSTRUCTORS: [&str; 4] = ["__new__", "__init__", "__post_init__", "__call__"];
+use crate::source::{Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, Verb, conventions, wildcard};
 
 /// `Base = declarative_base()`, or `users = Table(...)`
 fn is_like_a_class(variable: &Statement) -> bool {
@@ -20,7 +16,7 @@ fn is_like_a_class(variable: &Statement) -> bool {
         || variable
             .uses
             .iter()
-            .any(|used| (used.name, used.role) == (Name::of("Table"), Role::Calls))
+            .any(|used| (used.name, used.role) == (Name::of(conventions::TABLE), Role::Calls))
 }
 
 impl Spread<'_, '_> {
@@ -43,60 +39,10 @@ impl Spread<'_, '_> {
         self.act(version, place, &mut Vec::new());
     }
 
-    /// A statement has come to a function or left it. What the function does to the variables that
-    /// it names stays behind for later tests, as when `DEFAULTS.copy()` becomes `DEFAULTS`.
-    pub fn add_lasting_effects(&mut self, version: Version, (file, at): Place) {
-        let outline = self.program.outline(version, file);
-        let changed = (at..outline.at(at).end).flat_map(|inner| &outline.at(inner).actions);
-        let named: HashSet<Name> = changed.map(|action| action.path[0]).collect();
-        let function = Some(outline.function_around(at));
-        let actions = outline.inside(function).flat_map(|inner| &outline.at(inner).actions);
-        for Action { verb, path } in actions.filter(|action| named.contains(&action.path[0])) {
-            match verb {
-                Verb::AltersMember => self.alter_member(path[0]),
-                Verb::Alters | Verb::AltersPartOf => {
-                    for (target, rest) in self.resolve(version, file, path, 0) {
-                        let Target::Definition(place @ (file, at)) = target else { continue };
-                        match (self.program.outline(version, file).at(at), rest.first()) {
-                            (variable, _) if variable.kind == Kind::Plain => {
-                                let names = variable.binds.iter().map(|name| Name::of(name));
-                                names.for_each(|name| self.add_name(file, name, Depth::Identity));
-                                self.alter(version, place, false);
-                            }
-                            (_, Some(&member)) if *verb == Verb::Alters => {
-                                self.alter_member(member)
-                            }
-                            _ => {}
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// What was numbered at import may get another number. What a test counts is left alone: that
-    /// already differs from one selection of tests to another.
-    fn add_counted(&mut self, counter: &[Name]) {
-        let program = self.program;
-        let users = program.uses(counter[counter.len() - 1]).map(|each| each.0);
-        let counts =
-            |place: &Place| program.at(*place).actions.iter().any(|it| it.verb == Verb::Counts);
-        let units = program.ran_any(users.filter(counts));
-        self.add_units(&program.evidence.loads_among(&units).collect());
-    }
-
-    fn alter_member(&mut self, name: Name) {
-        for (place, used) in self.program.uses(name) {
-            if used.owner != Owner::File && used.role != Role::Defines {
-                self.add_statement(place, Depth::Members);
-            }
-        }
-    }
-
     /// Adds the statements that it may call to `called`.
     fn act(&mut self, version: Version, (file, at): Place, called: &mut Vec<Place>) {
-        let statement = self.program.outline(version, file).at(at);
+        let statement = self.program.statement(version, (file, at));
+        self.acts_at_import |= statement.computes();
         if statement.scope == Scope::Class && statement.kind == Kind::Plain {
             self.alter_related_classes(version, (file, at));
         }
@@ -133,100 +79,117 @@ impl Spread<'_, '_> {
     fn act_on(
         &mut self,
         version: Version,
-        place: Place,
+        actor: Place,
         verb: Verb,
-        (target, rest): Found<'_>,
+        (target, members): Found<'_>,
         called: &mut Vec<Place>,
     ) {
-        let actor = self.program.outline(version, place.0).at(place.1);
-        let (defined @ (file, at), definition) = match (target, verb) {
-            (Target::Definition(defined), _) => {
-                (defined, self.program.outline(version, defined.0).at(defined.1))
+        let defined @ (file, _) = match target {
+            Target::Definition(defined) => defined,
+            Target::Library(package) => return self.act_on_library(version, actor, verb, package),
+            Target::Unbound(file) if verb == Verb::Alters => {
+                return self.add_name(file, members[0], Depth::Identity);
             }
-            (Target::Unbound(file), Verb::Alters) => {
-                return self.add_name(file, rest[0], Depth::Identity);
-            }
-            // A library's decorator on a method tells at most the class about it.
-            (Target::Library, Verb::CallsForEffect)
-                if actor.kind != Kind::Plain && actor.scope != Scope::File =>
-            {
-                return;
-            }
-            (Target::Library, Verb::CallsForEffect) if actor.kind != Kind::Plain => {
-                return self.add_reach_of(place.0);
-            }
-            // A class that nothing names is there for the library to find.
-            (Target::Library, Verb::Extends)
-                if version == Version::Recorded && self.is_unnamed(place) =>
-            {
-                return self.add_reach_of(place.0);
-            }
-            (Target::Library, Verb::Alters | Verb::CallsForEffect) => {
-                return self.is_everything = true;
-            }
-            _ => return,
+            Target::Unbound(_) => return,
         };
-        let outline = self.program.outline(version, file);
-        match (verb, definition.kind, rest.last()) {
-            // As an ORM's `Index("name", User.name)` does.
-            (Verb::Passes, Kind::Class, _)
-                if actor.scope == Scope::File && self.has_library_base(version, defined) =>
-            {
-                self.alter(version, defined, false);
-                // What it registered with its base class is altered with it.
-                called.push(defined);
-            }
-            (Verb::Passes, Kind::Plain, Some(_)) if is_like_a_class(definition) => {
-                self.alter(version, defined, false)
-            }
-            // `admin_view = with_permission(view)` may mark the original.
-            (Verb::Passes, Kind::Function | Kind::Class, None)
-                if self.sets_a_member(version, called) =>
-            {
-                self.alter(version, defined, false)
-            }
-            (Verb::Passes, Kind::Function, _) | (Verb::Passes, _, Some(_)) => {}
-            (Verb::Passes, Kind::Class, _)
-                if !actor.binds.is_empty() || actor.scope != Scope::File => {}
-            (Verb::Passes, ..) => self.alter(version, defined, false),
+        let (actor, definition) =
+            (self.program.statement(version, actor), self.program.statement(version, defined));
+        let member = members.last().copied();
+        match verb {
+            Verb::Passes => self.pass(version, actor, (defined, member), called),
             // A constant has no contents to alter, so it is being replaced.
-            (Verb::Alters, ..) if definition.purpose == Purpose::Constant => {
+            Verb::Alters if definition.purpose == Purpose::Constant => {
                 self.add_name(file, Name::of(&definition.binds[0]), Depth::Identity)
             }
-            (Verb::Alters, ..) => self.alter(version, defined, true),
             // A class makes a new object, of which it is no part.
-            (Verb::AltersPartOf, Kind::Class, Some(_)) => {}
-            (Verb::AltersPartOf, ..) => self.alter(version, defined, true),
-            (Verb::Extends, ..) => self.extend(version, defined, called),
-            (_, Kind::Function, None) => {
-                called.extend(outline.inside(Some(at)).map(|inner| (file, inner)))
-            }
-            (_, Kind::Class, None) => {
-                called.extend(self.methods(version, file, Some(at), &CONSTRUCTORS.map(Name::of)))
-            }
-            (_, kind, method) => {
-                let class = (kind == Kind::Class).then_some(at);
-                let names = [method.copied().unwrap_or(Name::of("__call__"))];
-                if method.is_none() {
-                    called.extend(self.closures_of(version, defined));
-                }
-                called.extend(self.methods(version, file, class, &names));
-                for (file, base) in self.ancestors(version, defined) {
-                    called.extend(self.methods(version, file, Some(base), &names));
-                }
+            Verb::AltersPartOf if definition.kind == Kind::Class && member.is_some() => {}
+            Verb::Alters | Verb::AltersPartOf => self.alter(version, defined, true),
+            Verb::Extends => self.extend(version, defined, called),
+            _ => {
+                called.extend(self.run_by_calling(version, defined, member));
+                let is_definition = matches!(definition.kind, Kind::Function | Kind::Class);
                 // A method of an object may alter it, even if its result is used.
-                let is_method =
-                    kind == Kind::Plain && method.is_some() && actor.scope != Scope::Function;
-                if verb == Verb::CallsForEffect || is_method {
+                let is_method = definition.kind == Kind::Plain
+                    && member.is_some()
+                    && actor.scope != Scope::Function;
+                if is_method || (verb == Verb::CallsForEffect && (member.is_some() || !is_definition)) {
                     self.alter(version, defined, true);
                 }
             }
         }
     }
 
+    fn act_on_library(&mut self, version: Version, place: Place, verb: Verb, package: Name) {
+        let actor = self.program.statement(version, place);
+        match verb {
+            // A library's decorator on a method tells at most the class about it.
+            Verb::CallsForEffect if actor.kind != Kind::Plain && actor.scope != Scope::File => {}
+            Verb::CallsForEffect if actor.kind != Kind::Plain => self.add_reach_of(place.0),
+            // A class that nothing names is there for the library to find.
+            Verb::Extends if version == Version::Recorded && self.is_unnamed(place) => {
+                self.add_reach_of(place.0)
+            }
+            Verb::Alters | Verb::CallsForEffect => self.is_everything = true,
+            Verb::Calls if actor.scope != Scope::Class => _ = self.called_libraries.insert(package),
+            _ => {}
+        }
+    }
+
+    /// `actor` hands what is `defined`, or a `member` of it, to a call which may alter it.
+    fn pass(
+        &mut self,
+        version: Version,
+        actor: &Statement,
+        (defined, member): (Place, Option<Name>),
+        called: &mut Vec<Place>,
+    ) {
+        let (definition, is_at_top) =
+            (self.program.statement(version, defined), actor.scope == Scope::File);
+        let is_altered = match (definition.kind, member) {
+            // As an ORM's `Index("name", User.name)` does.
+            (Kind::Class, _) if is_at_top && self.has_library_base(version, defined) => {
+                // What it registered with its base class is altered with it.
+                called.push(defined);
+                true
+            }
+            (Kind::Plain, Some(_)) => is_like_a_class(definition),
+            (_, Some(_)) => false,
+            // `admin_view = with_permission(view)` may mark the original.
+            (Kind::Function | Kind::Class, None) if self.sets_a_member(version, called) => true,
+            (Kind::Function, None) => false,
+            (Kind::Class, None) => is_at_top && actor.binds.is_empty(),
+            (_, None) => true,
+        };
+        if is_altered {
+            self.alter(version, defined, false);
+        }
+    }
+
+    /// The statements that may run when what is `defined` is called, or a `method` of it.
+    fn run_by_calling(&self, version: Version, defined: Place, method: Option<Name>) -> Vec<Place> {
+        let ((file, at), outline) = (defined, self.program.outline(version, defined.0));
+        match (outline.at(at).kind, method) {
+            (Kind::Function, None) => outline.inside(Some(at)).map(|inner| (file, inner)).collect(),
+            (Kind::Class, None) => {
+                self.methods(version, file, Some(at), &conventions::CONSTRUCTORS.map(Name::of))
+            }
+            (kind, _) => {
+                let names = [method.unwrap_or(Name::of("__call__"))];
+                let mut found = self.methods(version, file, (kind == Kind::Class).then_some(at), &names);
+                if method.is_none() {
+                    found.extend(self.closures_of(version, defined));
+                }
+                for (file, base) in self.ancestors(version, defined) {
+                    found.extend(self.methods(version, file, Some(base), &names));
+                }
+                found
+            }
+        }
+    }
+
     /// For `variable = make()`, the statements of the functions that `make` defines.
     fn closures_of(&self, version: Version, (file, at): Place) -> Vec<Place> {
-        let origins = self.program.outline(version, file).at(at).actions.iter();
+        let origins = self.program.statement(version, (file, at)).actions.iter();
         let origins = origins.filter(|each| each.verb == Verb::DerivesFrom);
         let mut found = Vec::new();
         for (target, _) in origins.flat_map(|each| self.resolve(version, file, &each.path, 0)) {
@@ -246,22 +209,8 @@ impl Spread<'_, '_> {
         let own = Owner::Named(Name::of("self"));
         let mut uses = statements
             .iter()
-            .flat_map(|&(file, at)| &self.program.outline(version, file).at(at).uses);
+            .flat_map(|&(file, at)| &self.program.statement(version, (file, at)).uses);
         uses.any(|used| used.role == Role::Assigns && used.owner != own)
-    }
-
-    fn alter_what_is_read(&mut self, version: Version, (file, at): Place) {
-        let uses = self.program.outline(version, file).at(at).uses.iter();
-        for used in uses.filter(|used| (used.owner, used.role) == (Owner::File, Role::Reads)) {
-            for (target, _) in self.resolve(version, file, &[used.name], 0) {
-                if let Target::Definition(read @ (file, at)) = target
-                    && self.program.outline(version, file).at(at).purpose
-                        == Purpose::AlteredByReading
-                {
-                    self.alter(version, read, false);
-                }
-            }
-        }
     }
 
     fn is_unnamed(&self, class: Place) -> bool {
@@ -273,17 +222,6 @@ impl Spread<'_, '_> {
         statement.scope == Scope::File
             && !suitecut_select::is_test_code(program.names[class.0 as usize])
             && statement.binds.iter().map(|name| Name::of(name)).all(is_unused)
-    }
-
-    /// In the body of a class, `name` may be a variable that the body has bound already.
-    fn alter_class_variable(&mut self, version: Version, (file, at): Place, name: Name) {
-        let outline = self.program.outline(version, file);
-        for earlier in outline.children(outline.at(at).parent).filter(|&earlier| earlier < at) {
-            let each = outline.at(earlier);
-            if each.kind == Kind::Plain && each.binds.iter().any(|bound| Name::of(bound) == name) {
-                self.alter(version, (file, earlier), true);
-            }
-        }
     }
 
     /// The statements of the methods called one of `names`, in `class` or anywhere in `file`.
@@ -308,77 +246,4 @@ impl Spread<'_, '_> {
             .collect()
     }
 
-    /// The object that is defined at `defined` has other contents, and so has what it is part of.
-    /// If the change is `to_a_part` of it, that may be any object that it was made of.
-    pub fn alter(&mut self, version: Version, defined @ (file, at): Place, to_a_part: bool) {
-        let outline = self.program.outline(version, file);
-        let definition = outline.at(at);
-        if definition.purpose == Purpose::Constant
-            || !self.altered.insert((version, defined, to_a_part))
-        {
-            return;
-        }
-        definition
-            .binds
-            .iter()
-            .for_each(|name| self.add_name(file, Name::of(name), Depth::Identity));
-        // A class shares its variables with its bases.
-        if to_a_part {
-            self.ancestors(version, defined)
-                .into_iter()
-                .for_each(|base| self.alter(version, base, false));
-        }
-        // What `@cli.group()` makes is a part of `cli`.
-        let decorators = definition.actions.iter().filter(|each| {
-            definition.is_decorated && each.verb == Verb::CallsForEffect && each.path.len() > 1
-        });
-        for found in decorators
-            .flat_map(|each| self.resolve(version, file, &each.path, 0))
-            .collect::<Vec<_>>()
-        {
-            if let (Target::Definition(whole), [_, ..]) = found {
-                self.alter(version, whole, false);
-            }
-        }
-        let is_function = definition.kind == Kind::Function;
-        for origin in definition
-            .actions
-            .iter()
-            .filter(|each| matches!(each.verb, Verb::Aliases | Verb::DerivesFrom))
-        {
-            for (target, rest) in self.resolve(version, file, &origin.path, 0) {
-                match target {
-                    Target::Definition(whole) => {
-                        let is_made = origin.verb == Verb::DerivesFrom
-                            && !rest.is_empty()
-                            && self.program.outline(version, whole.0).at(whole.1).kind
-                                == Kind::Class;
-                        if !is_made {
-                            self.alter(version, whole, true);
-                        }
-                    }
-                    _ => self.is_everything |= origin.verb == Verb::Aliases,
-                }
-            }
-        }
-        // What a function gives may be any variable that it reads.
-        let parts = if is_function {
-            outline.inside(Some(at))
-        } else {
-            at..at + u32::from(to_a_part && definition.kind == Kind::Plain)
-        };
-        let used = parts.flat_map(|inner| &outline.at(inner).uses).filter(|used| {
-            used.owner == Owner::File
-                && (used.role == Role::Reads || (is_function && used.role == Role::Qualifies))
-        });
-        for used in used {
-            for (target, _) in self.resolve(version, file, &[used.name], 0) {
-                if let Target::Definition(part) = target
-                    && self.program.outline(version, part.0).at(part.1).kind != Kind::Function
-                {
-                    self.alter(version, part, false);
-                }
-            }
-        }
-    }
 }

@@ -1,13 +1,10 @@
 //! What a class inherits from, and what that may do with its subclasses.
 
-use super::effects::CONSTRUCTORS;
-use super::program::{Place, Version};
+use super::program::{Version};
 use super::resolve::Target;
 use super::spread::{Depth, Spread};
-use crate::source::{Action, Kind, Name, Role, Scope, Statement, Verb, wildcard};
-
-/// SQLAlchemy resolves these for all models at once, so a wrong one breaks every model.
-const RELATIONS: [&str; 2] = ["relationship", "Relationship"];
+use crate::recording::Place;
+use crate::source::{Action, Kind, Name, Role, Scope, Statement, Verb, conventions, wildcard};
 
 fn base_paths(class: &Statement) -> impl Iterator<Item = &[Name]> {
     class.actions.iter().filter(|each| each.verb == Verb::Extends).map(|each| &*each.path)
@@ -16,7 +13,7 @@ fn base_paths(class: &Statement) -> impl Iterator<Item = &[Name]> {
 impl Spread<'_, '_> {
     /// What the bases that a class names may stand for.
     fn bases(&self, version: Version, (file, at): Place) -> Vec<Target> {
-        let paths = base_paths(self.program.outline(version, file).at(at));
+        let paths = base_paths(self.program.statement(version, (file, at)));
         paths.flat_map(|path| self.resolve(version, file, path, 0)).map(|found| found.0).collect()
     }
 
@@ -44,7 +41,7 @@ impl Spread<'_, '_> {
     fn names_library_base(&self, version: Version, class: Place) -> bool {
         self.bases(version, class).into_iter().any(|target| match target {
             Target::Definition((file, at)) => {
-                self.program.outline(version, file).at(at).kind != Kind::Class
+                self.program.statement(version, (file, at)).kind != Kind::Class
             }
             _ => true,
         })
@@ -60,7 +57,7 @@ impl Spread<'_, '_> {
     fn library_bases(&self, version: Version, class: Place) -> Vec<Name> {
         let mut family = self.with_ancestors(version, class);
         family.retain(|&each| self.names_library_base(version, each));
-        let classes = family.iter().map(|&(file, at)| self.program.outline(version, file).at(at));
+        let classes = family.iter().map(|&(file, at)| self.program.statement(version, (file, at)));
         classes.flat_map(base_paths).filter_map(|path| path.last().copied()).collect()
     }
 
@@ -71,14 +68,14 @@ impl Spread<'_, '_> {
             .uses(Name::of(wildcard::SUBCLASSES))
             .for_each(|(place, _)| self.add_statement(place, Depth::Members));
         for (file, at) in self.with_ancestors(version, base) {
-            let class = program.outline(version, file).at(at);
+            let class = program.statement(version, (file, at));
             called.extend(self.methods(version, file, Some(at), &[Name::of("__init_subclass__")]));
             let is_metaclass = class.uses.iter().any(|used| {
                 used.role == Role::Extends
-                    && [Name::of("type"), Name::of("ABCMeta")].contains(&used.name)
+                    && conventions::METACLASSES.map(Name::of).contains(&used.name)
             });
             if is_metaclass {
-                let constructors = &CONSTRUCTORS.map(Name::of)[..2];
+                let constructors = &conventions::CONSTRUCTORS.map(Name::of)[..2];
                 called.extend(self.methods(version, file, Some(at), constructors));
             }
             // As the base of an ORM's models does.
@@ -101,7 +98,7 @@ impl Spread<'_, '_> {
         }
         let own = (file, outline.top_level(at));
         let bases = self.library_bases(version, own);
-        if field.uses.iter().any(|used| RELATIONS.map(Name::of).contains(&used.name)) {
+        if field.uses.iter().any(|used| conventions::RELATIONS.map(Name::of).contains(&used.name)) {
             for (class, used) in bases.iter().flat_map(|&base| program.uses(base)) {
                 if used.role == Role::Extends {
                     self.add_statement(class, Depth::Members);

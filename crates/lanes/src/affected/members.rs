@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use super::program::{Place, Version};
+use super::program::{Version};
 use super::spread::{Depth, Spread};
+use crate::recording::Place;
 use crate::runners::{Read, Unit, Units};
 use crate::source::{Kind, Name, Owner, Purpose, Role, Scope, Statement, Use, wildcard};
 
@@ -74,17 +75,56 @@ impl<'p, 'a> Spread<'p, 'a> {
 
     /// The definitions at `places` have other docs or annotations.
     pub fn add_metadata(&mut self, metadata: Metadata, places: Vec<Place>) {
-        let (read, name) = match metadata {
-            Metadata::Docs => (Read::Docs, wildcard::DOCS),
-            Metadata::Annotations => (Read::Annotations, wildcard::ANNOTATIONS),
+        let (read, by_library, name) = match metadata {
+            Metadata::Docs => (Read::Docs, Read::DocsForLibrary, wildcard::DOCS),
+            Metadata::Annotations => {
+                (Read::Annotations, Read::AnnotationsForLibrary, wildcard::ANNOTATIONS)
+            }
         };
-        let (program, reach) = (self.program, self.reach_of(places));
+        let (program, reach) = (self.program, self.reach_of(places.iter().copied()));
+        // What a library has read for one test, the others get without reading.
+        let is_kept = program.evidence.readers(&by_library).is_some_and(|readers| {
+            let readers = if reach.is_everything { readers.clone() } else { readers & &reach.units };
+            readers.len() > program.evidence.loads_among(&readers).count() as u64
+        });
+        for place in places {
+            if is_kept || (metadata == Metadata::Annotations && self.are_annotations_code(place)) {
+                self.add_statement(self.class_of(place), Depth::Members);
+            }
+        }
         self.add_readers_within(&read, &reach);
         let in_words = if read == Read::Docs { "__doc__" } else { "__annotations__" };
         self.add_readers_within(&Read::Word(Name::of(in_words)), &reach);
         program
             .uses(Name::of(name))
             .for_each(|(place, _)| self.add_statement_within(place, &reach));
+    }
+
+    /// Whether the annotations at `place` may be acted on without anyone being seen to read them: by
+    /// a loader, or by a library's base class in native code.
+    fn are_annotations_code(&self, place: Place) -> bool {
+        self.program.evidence.readers(&Read::Rewritten).is_some()
+            || (self.program.at(place).kind != Kind::Function
+                && self.has_library_base(Version::Recorded, self.class_of(place)))
+    }
+
+    /// A copy of the functions around `place` may have run without a trace, for whoever holds them.
+    pub fn add_copies(&mut self, (file, at): Place) {
+        let program = self.program;
+        if program.evidence.readers(&Read::Bytecode).is_none() {
+            return;
+        }
+        for place in program.evidence.body(file).outline.outwards(at).map(|outer| (file, outer)) {
+            let function = program.at(place);
+            match function.scope {
+                _ if function.kind != Kind::Function => {}
+                Scope::Function => self.add_units(program.ran(place)),
+                // Another process imports it, and a compiler leaves no function as it was.
+                _ if !function.is_decorated && !program.evidence.body(file).ran(place.1).is_empty() => {}
+                Scope::Class => self.add_statement(self.class_of(place), Depth::Members),
+                Scope::File => self.add_name(file, Name::of(&function.binds[0]), Depth::Members),
+            }
+        }
     }
 
     /// Follows all that has been added, also through annotations that someone reads.
@@ -203,7 +243,7 @@ impl<'p, 'a> Spread<'p, 'a> {
             if is_member
                 && !matches!(
                     used.role,
-                    Role::Defines | Role::AsksFor | Role::Imports | Role::Annotates
+                    Role::Defines | Role::AsksFor | Role::Imports | Role::Annotates | Role::Declares
                 )
             {
                 self.add_statement_within(place, holders);

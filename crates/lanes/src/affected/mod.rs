@@ -1,5 +1,6 @@
 //! From what has changed since a recording to the tests that it can affect, each with its reason.
 
+mod altering;
 mod caches;
 mod code;
 mod effects;
@@ -12,6 +13,7 @@ mod program;
 mod reason;
 mod resolve;
 mod spread;
+mod values;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -165,6 +167,7 @@ impl Affected {
                 search.other_files(checkout);
                 search.modules_loaded_or_not();
                 search.order_of_files();
+                search.values();
                 search.untraced();
             }
             search.imports();

@@ -4,9 +4,9 @@
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
-use super::program::{Place, Version};
+use super::program::{Version};
 use super::spread::{Depth, Spread};
-use crate::recording::FileIndex;
+use crate::recording::{FileIndex, Place};
 use crate::runners::{Read, Units};
 use crate::source::{Kind, Outline, Scope, StatementIndex};
 

@@ -6,14 +6,11 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
-use crate::recording::{Evidence, FileIndex, SetUp};
+use crate::recording::{Evidence, FileIndex, Place, SetUp};
 use crate::runners::{Read, Unit, Units};
 use crate::source::{
     Import, Kind, Modules, Name, Outline, Owner, Role, Scope, Statement, StatementIndex, Use, stem,
 };
-
-/// A statement of a recorded file.
-pub(super) type Place = (FileIndex, StatementIndex);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Version {
@@ -105,6 +102,10 @@ impl<'a> Program<'a> {
 
     pub fn at(&self, (file, statement): Place) -> &'a Statement {
         self.evidence.body(file).outline.at(statement)
+    }
+
+    pub fn statement(&self, version: Version, (file, at): Place) -> &'a Statement {
+        self.outline(version, file).at(at)
     }
 
     /// Who ran a statement, or may have done so without a trace.

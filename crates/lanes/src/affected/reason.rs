@@ -28,6 +28,10 @@ pub enum Reason {
     Import { file: String },
     /// This file is now imported before others, and one of them affects what another does.
     Order { file: String },
+    /// Importing now leaves another value in this variable.
+    Value { file: String, name: String },
+    /// Importing now leaves this library, or this part of the process, in another state.
+    State { name: String },
     /// This file has changed, come or gone.
     File { path: String },
     /// This folder holds other names.
@@ -97,6 +101,8 @@ impl fmt::Display for Reason {
             Self::Code { file, line, name: None } => write!(f, "{file}:{line} has changed"),
             Self::Import { file } => write!(f, "it imports {file}, which has changed"),
             Self::Order { file } => write!(f, "{file} is imported earlier than it was"),
+            Self::Value { file, name } => write!(f, "{name} in {file} has another value"),
+            Self::State { name } => write!(f, "importing leaves {name} in another state"),
             Self::File { path } => write!(f, "{path} has changed"),
             Self::Folder { path } => write!(f, "the folder {path} holds other files"),
             Self::Variable { name: Some(name) } => write!(f, "the variable {name} has changed"),

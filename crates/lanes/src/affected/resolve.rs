@@ -1,8 +1,8 @@
 //! Follows a dotted name through imports, to what it stands for.
 
-use super::program::{Place, Version};
+use super::program::{Version};
 use super::spread::Spread;
-use crate::recording::FileIndex;
+use crate::recording::{FileIndex, Place};
 use crate::source::{Name, Purpose, stem};
 
 /// Imports that lead on further than this go round in a circle.
@@ -14,8 +14,8 @@ pub(super) enum Target {
     Definition(Place),
     /// A name that this module of the project does not bind.
     Unbound(FileIndex),
-    /// Something outside the project.
-    Library,
+    /// Something of this package, which is not the project's.
+    Library(Name),
 }
 
 /// A target, and the members that follow it.
@@ -48,7 +48,7 @@ impl Spread<'_, '_> {
                         .collect();
                     found.extend(
                         (as_module.is_empty() && sources.is_empty())
-                            .then_some((Target::Library, rest)),
+                            .then(|| (Target::Library(Name::of(import.package())), rest)),
                     );
                     as_module.into_iter().for_each(|module| {
                         found.extend(self.resolve_in(version, module, rest, hops))
@@ -74,7 +74,7 @@ impl Spread<'_, '_> {
         if found.is_empty() {
             for import in stars {
                 let sources: Vec<_> = program.modules.find(&import.module).collect();
-                found.extend(sources.is_empty().then_some((Target::Library, rest)));
+                found.extend(sources.is_empty().then(|| (Target::Library(Name::of(import.package())), rest)));
                 sources
                     .into_iter()
                     .for_each(|source| found.extend(self.resolve(version, source, path, hops + 4)));

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::program::{Place, Program, Version};
-use crate::recording::{FileIndex, SetUp};
+use super::program::{Program, Version};
+use crate::recording::{Place, FileIndex, SetUp};
 use crate::runners::{Read, Unit, Units};
 use crate::source::{Kind, Name, Owner, Purpose, Role, Scope, Statement, Use, stem, wildcard};
 
@@ -40,6 +40,10 @@ pub(super) struct Spread<'p, 'a> {
     pub files_to_compile: BTreeSet<FileIndex>,
     /// The definitions whose annotations name something that has changed.
     pub annotated: Vec<Place>,
+    /// Whether something that runs at import may do more than bind other names than it did.
+    pub acts_at_import: bool,
+    /// The packages that it may call then, outside of any class.
+    pub called_libraries: foldhash::HashSet<Name>,
     /// Above 0, it only works out who can hold something, on behalf of another spread.
     pub nesting: u8,
     /// By class, who can hold it or one of its instances.
@@ -67,6 +71,8 @@ impl<'p, 'a> Spread<'p, 'a> {
         let (holders, definitions, names, followed, altered, work) = Default::default();
         Self {
             program,
+            acts_at_import: false,
+            called_libraries: Default::default(),
             units,
             is_everything,
             files_to_import,
@@ -119,6 +125,8 @@ impl<'p, 'a> Spread<'p, 'a> {
             if body.was_loaded(Some(at)) {
                 self.add_definition(place, depth);
             }
+        } else {
+            self.add_copies(place);
         }
     }
 
@@ -150,6 +158,7 @@ impl<'p, 'a> Spread<'p, 'a> {
             Some(SetUp::Session) => self.is_everything = true,
             Some(SetUp::Shared(users) | SetUp::FirstUse(users)) => self.add_units(users),
             Some(&SetUp::Load(file, line)) => {
+                self.acts_at_import = true;
                 self.is_everything |= self
                     .program
                     .evidence
@@ -176,6 +185,7 @@ impl<'p, 'a> Spread<'p, 'a> {
         let outline = &program.evidence.body(file).outline;
         self.files_to_import.insert(file);
         if statement.kind == Kind::Cases {
+            self.acts_at_import |= statement.computes();
             return self.add_cases(place);
         }
         if statement.scope == Scope::Class {
@@ -208,7 +218,7 @@ impl<'p, 'a> Spread<'p, 'a> {
 
     /// What a statement at the top of a file binds, and what else it does, in either version.
     pub fn add_bindings(&mut self, version: Version, (file, at): Place, depth: Depth) {
-        let statement = self.program.outline(version, file).at(at);
+        let statement = self.program.statement(version, (file, at));
         self.files_to_import.extend(self.program.is_recorded(file).then_some(file));
         let depth = if statement.purpose == Purpose::Interface { Depth::Identity } else { depth };
         statement.binds.iter().for_each(|name| self.add_name(file, Name::of(name), depth));
@@ -303,7 +313,7 @@ impl<'p, 'a> Spread<'p, 'a> {
             program
                 .binders(version, file, name)
                 .iter()
-                .map(move |&at| program.outline(version, file).at(at))
+                .map(move |&at| program.statement(version, (file, at)))
         });
         if binders.clone().any(Statement::is_fixture) {
             self.add_fixture(name);
@@ -392,6 +402,7 @@ impl<'p, 'a> Spread<'p, 'a> {
         match used.role {
             Role::ChecksType if depth < Depth::Identity => {}
             Role::Extends if depth < Depth::Members => {}
+            Role::Declares if self.program.evidence.readers(&Read::Rewritten).is_none() => {}
             Role::Annotates if scope == Scope::Function && depth < Depth::Identity => {}
             Role::Annotates if scope != Scope::Function => {
                 self.files_to_import.insert(place.0);

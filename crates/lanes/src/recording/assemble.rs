@@ -174,6 +174,7 @@ pub(crate) fn assemble(
         flaw,
         sees_reads: trace.sees_reads,
         conditions: listing.conditions.clone(),
+        values: listing.values.clone(),
         unused_packages: trace.unused_packages,
         modules: trace.modules,
         library_names: Vec::from_iter(trace.library_names),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::lazy::Lazy;
-use crate::runners::{Condition, Listing, Read, Unit, Units};
+use crate::runners::{Condition, Listing, Read, Unit, Units, Values};
 use crate::source::{
     Cache, Checkout, Name, Outline, Scope, Snapshot, StatementIndex, Verb, folder_hash, kind_hash,
 };
@@ -16,6 +16,8 @@ use crate::stored::Hash;
 
 /// A position in [`Evidence::files`].
 pub(crate) type FileIndex = u32;
+/// A statement of a recorded file.
+pub(crate) type Place = (FileIndex, StatementIndex);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Evidence {
@@ -26,7 +28,7 @@ pub(crate) struct Evidence {
     /// Sorted. Each name, with each file that uses it.
     users: Lazy<Vec<(Name, FileIndex)>>,
     /// By the unit of a line that ran at import: the statements that it called and that alter something.
-    actions: Lazy<BTreeMap<Unit, Vec<(FileIndex, StatementIndex)>>>,
+    actions: Lazy<BTreeMap<Unit, Vec<Place>>>,
     /// Those units that ran any statement.
     busy_loads: Units,
     pub reads: BTreeMap<Read, (Seen, Lazy<Units>)>,
@@ -41,6 +43,7 @@ pub(crate) struct Surroundings {
     /// Whether the files that tests read are known. If not, any file may have been read.
     pub sees_reads: bool,
     pub conditions: BTreeMap<Condition, u64>,
+    pub values: Values,
     pub unused_packages: BTreeSet<String>,
     /// The top-level modules that were imported.
     pub modules: BTreeSet<String>,
@@ -342,7 +345,7 @@ impl Evidence {
         users.iter().take_while(move |user| user.0 == name).map(|user| user.1)
     }
 
-    pub fn actions_of(&self, load: Unit) -> &[(FileIndex, StatementIndex)] {
+    pub fn actions_of(&self, load: Unit) -> &[Place] {
         self.actions.get(&load).map_or(&[], Vec::as_slice)
     }
 

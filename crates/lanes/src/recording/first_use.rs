@@ -8,15 +8,13 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::evidence::{DraftFile, FileIndex, SetUp};
+use super::evidence::{DraftFile, FileIndex, Place, SetUp};
 use super::lasting::Lasting;
 use crate::runners::{Read, TracedProcess, Unit, Units};
 use crate::source::{Cache, Kind, Name, Outline, Purpose, Scope, Statement, StatementIndex};
 
 /// A table may be filled once for each key. Code that more units run is an ordinary branch.
 const MAX_FILLERS: u64 = 4;
-
-type Place = (FileIndex, StatementIndex);
 
 /// By each unit that may have filled a cache other than the `known` ones, who may have read it.
 pub(super) fn sharers(

@@ -84,6 +84,18 @@ pub(crate) struct Listing {
     pub variables: BTreeMap<String, u64>,
     /// The project's files that were imported to find the tests, in the order that they were done.
     pub loaded: Vec<String>,
+    pub values: Values,
+}
+
+/// Short digests of what the variables of modules hold, once the tests have been found.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Values {
+    /// The project's, by file and name.
+    pub variables: BTreeMap<String, BTreeMap<String, u32>>,
+    /// One for all the variables of each module of a library.
+    pub libraries: BTreeMap<String, u32>,
+    /// The settings of the whole process, such as those of logging.
+    pub process: BTreeMap<String, u32>,
 }
 
 /// Tells a runner which tests to run.

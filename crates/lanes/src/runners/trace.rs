@@ -99,6 +99,14 @@ pub(crate) enum Read {
     Docs,
     /// The annotations and signatures of whatever it holds.
     Annotations,
+    /// Besides one of those two: a library read them, and may keep them for later units.
+    DocsForLibrary,
+    AnnotationsForLibrary,
+    /// A function's instructions, as a compiler does or a library that sends it to another process.
+    /// The copy then runs without a trace.
+    Bytecode,
+    /// It imported a module through a loader that may make checks of its annotations.
+    Rewritten,
     /// The list of members of whatever it holds.
     Members,
     /// Not a read: it has altered the process for all that come after it.

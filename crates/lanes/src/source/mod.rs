@@ -12,6 +12,7 @@ pub(crate) use self::checkout::{Checkout, outline_of};
 pub(crate) use self::compare::{Comparison, Difference};
 pub(crate) use self::modules::{Modules, stem};
 pub(crate) use self::outline::*;
+pub(crate) use self::python::conventions;
 pub(crate) use self::tree::{Snapshot, content_hash, folder_hash, is_litter, kind_hash, relative};
 
 /// Whether files like `name` have a parser here.

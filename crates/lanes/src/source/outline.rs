@@ -141,6 +141,15 @@ impl Statement {
     pub fn is_fixture(&self) -> bool {
         matches!(self.purpose, Purpose::Fixture | Purpose::AutomaticFixture)
     }
+
+    /// Whether it works with any object, unlike a constant or a plain definition.
+    pub fn computes(&self) -> bool {
+        let is_passive = |role| {
+            use Role::*;
+            matches!(role, Annotates | Declares | Mentions | Imports | Defines | AsksFor)
+        };
+        self.uses.iter().any(|used| !is_passive(used.role))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -156,8 +165,13 @@ pub(crate) struct Import {
 impl Import {
     /// What its name then stands for: `a` for `import a.b`, and `a.b` for `import a.b as c`.
     pub fn target(&self) -> String {
-        let is_root = self.member.is_none() && self.module.split('.').next() == Some(&self.name);
+        let is_root = self.member.is_none() && self.package() == self.name;
         if is_root { self.name.clone() } else { self.path() }
+    }
+
+    /// `a` for `a.b`.
+    pub fn package(&self) -> &str {
+        self.module.split('.').next().unwrap_or_default()
     }
 
     /// The module that it brings in, should its member be one.
@@ -198,6 +212,8 @@ pub(crate) enum Role {
     ChecksType,
     /// `x: name`
     Annotates,
+    /// The same for a local variable.
+    Declares,
     /// `class Other(name)`
     Extends,
     /// `"name"`

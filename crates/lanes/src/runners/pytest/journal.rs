@@ -108,9 +108,12 @@ pub(super) enum ReadKind {
     Attribute,
     /// An import has altered the environment or the current folder.
     Process,
+    /// These two have a name if a library is the reader.
     Docs,
     Annotations,
     Members,
+    Bytecode,
+    Rewritten,
     /// A program was started in a way that cannot be followed.
     Anything,
 }

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::packages;
 use super::project::Project;
-use crate::runners::{Condition, Listed, Listing};
+use crate::runners::{Condition, Listed, Listing, Values};
 
 const IS_NAMED: u8 = 1;
 const WILL_NOT_PASS: u8 = 2;
@@ -55,6 +55,7 @@ pub(super) struct Collected {
     settings: BTreeMap<String, u64>,
     variables: BTreeMap<String, u64>,
     loaded: Vec<String>,
+    values: Values,
 }
 
 impl Collected {
@@ -87,11 +88,14 @@ impl Collected {
             installed.into_iter().map(|each| (Condition::Package(each.name), each.version)),
         );
         self.variables.retain(|name, _| !is_fleeting(name));
+        let variables = self.values.variables.into_iter();
+        let variables = variables.map(|(path, names)| (project.name(&path), names)).collect();
         Listing {
             tests: self.tests.into_iter().map(listed).collect(),
             conditions,
             variables: self.variables,
             loaded: self.loaded.iter().map(|path| project.name(path)).collect(),
+            values: Values { variables, ..self.values },
         }
     }
 }

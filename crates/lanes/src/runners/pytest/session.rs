@@ -36,9 +36,11 @@ const FILES: &[(&str, &str)] = &embedded![
     "suitecut_pytest/places.py",
     "suitecut_pytest/plugin.py",
     "suitecut_pytest/process.py",
+    "suitecut_pytest/process_state.py",
     "suitecut_pytest/recorder.py",
     "suitecut_pytest/surroundings.py",
     "suitecut_pytest/tracer.py",
+    "suitecut_pytest/values.py",
 ];
 const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 pub(super) const HASH_SEED: &str = "PYTHONHASHSEED";

@@ -64,15 +64,20 @@ impl<'t> Reader<'_, 't> {
     }
 
     pub fn store(&mut self, path: Vec<&'t str>, rebinds: bool) {
-        match path[..] {
-            [] => return,
-            _ if conventions::is_namespace(&path) => self.define_unknown_names(),
+        if !path.is_empty() {
+            self.alter(&path, rebinds);
+            self.facts.stores.push(Store { path, rebinds });
+        }
+    }
+
+    fn alter(&mut self, path: &[&'t str], rebinds: bool) {
+        match *path {
+            _ if conventions::is_namespace(path) => self.define_unknown_names(),
             [root, member, ..] if !rebinds && self.is_member_of_class(root, member) => {
                 self.add_action(Verb::AltersMember, &[member]);
             }
-            _ => self.add_action(Verb::Alters, &path),
+            _ => self.add_action(Verb::Alters, path),
         }
-        self.facts.stores.push(Store { path, rebinds });
     }
 
     fn define_unknown_names(&mut self) {
@@ -116,6 +121,8 @@ impl<'t> Reader<'_, 't> {
         }
         if !object.is_empty() && conventions::stores(name) {
             self.store(object.to_vec(), false);
+        } else if !object.is_empty() && conventions::removes(name) {
+            self.alter(object, false);
         }
         let is_for_effect = is_for_effect
             || (self.aliases.is_imported(path[0]) && conventions::is_setter(&full_path))

@@ -4,6 +4,13 @@
 
 use crate::source::outline::{Kind, Purpose, Scope};
 
+/// What may run when a class is called.
+pub(crate) const CONSTRUCTORS: [&str; 4] = ["__new__", "__init__", "__post_init__", "__call__"];
+pub(crate) const METACLASSES: [&str; 2] = ["type", "ABCMeta"];
+/// SQLAlchemy resolves these for all models at once, so a wrong one breaks every model.
+pub(crate) const RELATIONS: [&str; 2] = ["relationship", "Relationship"];
+/// What SQLAlchemy makes with this stands for a model, as a class does.
+pub(crate) const TABLE: &str = "Table";
 /// These call the function that they wrap whenever they are called, and tell nobody of it.
 const TRANSPARENT: [&str; 23] = [
     "property",
@@ -56,10 +63,19 @@ const HARMLESS: [&str; 20] = [
 /// Unlike the rest of their packages, these change how the process behaves.
 const NOT_HARMLESS: [&str; 3] = ["register_profile", "load_profile", "start"];
 /// A library's function whose name starts so is called for its effect, even if its result is used.
-const SETTERS: [&str; 21] = [
+const SETTERS: [&str; 30] = [
     "activate",
     "add",
     "basicconfig",
+    "bindtextdomain",
+    "capturewarnings",
+    "putenv",
+    "reconfigure",
+    "remove",
+    "resetwarnings",
+    "signal",
+    "stack_size",
+    "textdomain",
     "chdir",
     "configure",
     "dictconfig",
@@ -191,7 +207,9 @@ pub(super) fn is_for_each_object(path: &str) -> bool {
 pub(super) fn reaches_everything(path: &[&str]) -> bool {
     matches!(
         path,
-        ["print" | "exec" | "exit" | "quit"] | [.., "setLevel" | "addHandler" | "addFilter"]
+        ["print" | "exec" | "exit" | "quit"]
+            | [.., "setLevel" | "addHandler" | "addFilter"]
+            | [_, .., "activate" | "enable" | "install" | "push" | "start" | "__enter__"]
     )
 }
 
@@ -225,6 +243,10 @@ pub(super) fn is_altered_by_reading(name: &str) -> bool {
 
 pub(super) fn stores(method: &str) -> bool {
     STORING_METHODS.contains(&method)
+}
+
+pub(super) fn removes(method: &str) -> bool {
+    ["clear", "discard", "pop", "popitem", "popleft", "remove"].contains(&method)
 }
 
 pub(super) fn only_reads(method: &str) -> bool {

@@ -46,6 +46,8 @@ pub(super) struct Facts<'t> {
     pub asks: (bool, bool),
     /// It assigns `False`.
     pub clears: bool,
+    /// It gets at the module of some frame or object.
+    pub holds_a_module: bool,
     /// It prints, exits or runs code from a string.
     pub is_unknown: bool,
     /// For a function: the parameters and other names that vanish when it returns.
@@ -119,6 +121,7 @@ impl<'t> Reader<'_, 't> {
             | "__code__" => {
                 self.add_wildcard(Name::of(wildcard::ANNOTATIONS));
             }
+            "f_globals" | "__globals__" | "getmodule" => self.facts.holds_a_module = true,
             "__subclasses__" => self.add_wildcard(Name::of(wildcard::SUBCLASSES)),
             "__dict__" | "__getattribute__" => self.add_wildcard(Name::members_from("")),
             _ => {}
@@ -246,11 +249,25 @@ impl<'t> Reader<'_, 't> {
             if parts.iter().all(|part| is_identifier(part)) {
                 self.read_path(&parts, Role::Reads);
             }
+            self.read_expression_in(text);
             for name in text.split(['/', '\\']).map(|part| part.trim_start_matches('*')) {
                 if !name.is_empty() && (!name.contains(' ') || name.rfind('.') > name.rfind(' ')) {
                     self.add_use(name, Owner::Unknown, Role::Mentions);
                 }
             }
+        }
+    }
+
+    /// A library may work out a string: `"{0.total}"`, pandas' `"size > @LIMIT"`, or `"y ~ scale(x)"`.
+    fn read_expression_in(&mut self, text: &'t str) {
+        let is_apart = |c: char| !c.is_alphanumeric() && c != '_';
+        let words_after = |mark| text.split(mark).skip(1).filter_map(|rest| rest.split(is_apart).next());
+        let members = words_after('.').filter(|_| text.contains('{'));
+        let formula = text.split(is_apart).filter(|_| text.contains(" ~ "));
+        let members = members.map(|word| (word, Owner::Unknown, Role::Mentions));
+        let names = words_after('@').chain(formula).map(|word| (word, Owner::File, Role::Reads));
+        for (word, owner, role) in members.chain(names).filter(|each| !each.0.is_empty()) {
+            self.facts.uses.push(Use { name: Name::of(word), owner, role });
         }
     }
 

@@ -2,7 +2,7 @@
 
 mod actions;
 mod caches;
-mod conventions;
+pub(crate) mod conventions;
 mod definitions;
 mod expressions;
 mod imports;

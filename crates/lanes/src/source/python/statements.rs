@@ -10,6 +10,8 @@ use crate::source::outline::{
 };
 use crate::source::syntax::Node;
 
+const MODULE_LABELS: [&str; 4] = ["__name__", "__file__", "__package__", "__spec__"];
+
 /// Where a statement stands.
 #[derive(Default, Clone, Copy)]
 pub(super) struct Place {
@@ -76,6 +78,11 @@ impl<'t> Builder<'t> {
         (statement.scope, statement.parent, statement.end) = (place.scope, place.parent, index + 1);
         statement.is_silent |= place.is_in_class && place.scope == Scope::Class;
         statement.uses.append(&mut facts.uses);
+        // Most only ask for its name or its file.
+        if facts.holds_a_module && !facts.words.iter().any(|word| MODULE_LABELS.contains(word)) {
+            let name = Name::of(wildcard::ANY_FILE);
+            statement.uses.push(Use { name, owner: Owner::Unknown, role: Role::Mentions });
+        }
         statement.actions.append(&mut facts.actions);
         if place.is_in_class || statement.kind == Kind::Class {
             let defines = |name: &&str| Use {
@@ -260,10 +267,12 @@ impl<'t> Builder<'t> {
             }
             None => hash.add_whole(node),
         }
+        // Python does not evaluate a local variable's annotation, so it stays out of the hash.
+        let mut declared = Hasher::default();
         if place.scope == Scope::Function && !place.is_in_class {
-            // Python does not evaluate a local variable's annotation.
-            annotations = Hasher::default();
-            facts.uses.retain(|each| each.role != Role::Annotates);
+            declared = std::mem::take(&mut annotations);
+            let named = facts.uses.iter_mut().filter(|each| each.role == Role::Annotates);
+            named.for_each(|each| each.role = Role::Declares);
         }
         let purpose = match facts.assigned[..] {
             _ if place.scope == Scope::File && facts.words.contains(&"__all__") => Purpose::Exports,
@@ -300,7 +309,8 @@ impl<'t> Builder<'t> {
             is_silent: does_nothing,
             ..Statement::default()
         };
-        self.open(statement, facts, place);
+        let index = self.open(statement, facts, place);
+        self.statements[index as usize].annotations ^= declared.0 as u32;
     }
 
     /// 0 if there are none.

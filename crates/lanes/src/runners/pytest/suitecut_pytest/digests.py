@@ -17,6 +17,8 @@ PATHS = {pathlib.PosixPath, pathlib.WindowsPath, pathlib.PurePosixPath, pathlib.
 MAX_DEPTH = 30
 # A value that spells out longer than this is digested once, however many tests have it.
 LONG = 200
+# Too short to give a secret away.
+SHORT_DIGEST_BYTES = 4
 
 
 def digest(text: str, size: int = 8) -> int:

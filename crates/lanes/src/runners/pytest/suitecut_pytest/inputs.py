@@ -16,7 +16,7 @@ from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from . import FOLDER, SETTINGS
-from .places import INSTALLED, LIBRARY, PLACES, PROJECT, RUNNER, STANDARD, SYSTEM, caller, label_of
+from .places import INSTALLED, LIBRARY, PLACES, PROJECT, RUNNER, STANDARD, SYSTEM, caller, file_of, label_of
 
 if TYPE_CHECKING:
     from .process import Process
@@ -145,9 +145,13 @@ class Inputs:
 
     def on_introspection(self, kinds: list[str], frame: FrameType) -> None:
         """pytest looks at the signature of every test, which tells it nothing of the project."""
-        for kind in kinds:
-            if not self.is_noted((kind, None)) and caller(frame)[0] is not RUNNER:
-                self.note(kind, None, [])
+        if all(self.is_noted((kind, LIBRARY)) for kind in kinds):
+            return
+        place, between = caller(frame)
+        for kind in kinds if place is not RUNNER else ():
+            for reader in (None, LIBRARY) if between and place is not SYSTEM else (None,):
+                if not self.is_noted((kind, reader)):
+                    self.note(kind, reader, [])
 
     def on_import_by_name(self, frame: FrameType) -> None:
         name, package = frame.f_locals.get("name"), frame.f_locals.get("package")
@@ -295,9 +299,5 @@ def is_interesting(path: str) -> bool:
 
 
 def may_be_own(module: str) -> bool:
-    top = module.partition(".")[0]
-    try:
-        path = object.__getattribute__(sys.modules[top], "__dict__").get("__file__")
-    except (KeyError, AttributeError):
-        return True
-    return not isinstance(path, str) or PLACES[path] is PROJECT
+    path = file_of(sys.modules.get(module.partition(".")[0]))
+    return not path or PLACES[path] is PROJECT

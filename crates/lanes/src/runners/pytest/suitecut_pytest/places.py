@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import re
 import sys
-from contextlib import suppress
 from itertools import chain
 from types import CodeType, FrameType, ModuleType
-from typing import Dict
+from typing import Any, Dict
 
 from . import FOLDER, SETTINGS
 
@@ -59,6 +58,8 @@ class Places(Dict[str, str]):
 
 
 PLACES = Places()
+# Unlike `vars`, it does not ask a metaclass.
+members_of = vars(type)["__dict__"].__get__
 
 
 def caller(frame: FrameType | None) -> tuple[str, list[CodeType]]:
@@ -80,6 +81,27 @@ def caller(frame: FrameType | None) -> tuple[str, list[CodeType]]:
     return PROJECT, between
 
 
+def names_in(module: object) -> dict[str, Any]:
+    """Asking a lazy module for an attribute would import it."""
+    try:
+        names = object.__getattribute__(module, "__dict__")
+    except (AttributeError, TypeError):
+        return {}
+    return names if type(names) is dict else {}
+
+
+def file_of(module: object) -> str | None:
+    path = names_in(module).get("__file__")
+    return path if isinstance(path, str) else None
+
+
+def place_of(kind: type) -> str | None:
+    """Whose class it is."""
+    module = members_of(kind).get("__module__")
+    path = file_of(sys.modules.get(module)) if type(module) is str else None
+    return path and PLACES[path]
+
+
 # pytest drops each `conftest` from `sys.modules` for the next. Their paths, by the module before.
 CONFTESTS: dict[str, list[str]] = {}
 
@@ -95,10 +117,8 @@ def project_modules() -> list[str]:
     """The files of the project's modules, native ones included, in the order that they were done."""
     paths, conftests = [], CONFTESTS.copy()
     for name, module in sys.modules.copy().items():
-        # Asking a lazy module for an attribute would import it.
-        with suppress(AttributeError, TypeError):
-            path = object.__getattribute__(module, "__dict__").get("__file__")
-            if isinstance(path, str) and PLACES[path] is PROJECT and name != "__main__":
-                paths.append(path)
+        path = file_of(module)
+        if path and PLACES[path] is PROJECT and name != "__main__":
+            paths.append(path)
         paths += conftests.pop(name, ())
     return list(dict.fromkeys(chain(paths, *conftests.values())))

@@ -21,7 +21,7 @@ from . import SETTINGS, identity, receive
 from .children import Children
 from .inputs import Inputs
 from .journal import ARCS, LINES, Journal, mapped
-from .places import LIBRARY, NEUTRAL, PLACES, PROJECT, label_of, project_modules
+from .places import LIBRARY, NEUTRAL, PLACES, PROJECT, label_of, place_of, project_modules
 
 if sys.version_info >= (3, 12):
     from .monitor import Tracer
@@ -38,6 +38,7 @@ INTROSPECTION = {
     "docs": {"__doc__"},
     "annotations": {"__annotations__", "get_annotations", "call_annotate_function", "__defaults__"},
     "members": {"dir"},
+    "bytecode": {"co_code"},
 }
 # Besides the functions of libraries that call `__import__`, these take a dotted name.
 RESOLVERS = {
@@ -200,6 +201,8 @@ class Process:
         if importer and not is_import_statement_of_project(importer):
             self.inputs.module(frame.f_globals["__name__"], importer)
         self.inputs.watch_attributes(frame.f_globals["__name__"])
+        if place_of(type(frame.f_globals.get("__loader__"))) in (LIBRARY, PROJECT):
+            self.inputs.note("rewritten", None, [])
         self.imported.add(code.co_filename)
         self.importing.add(identity(code))
         self.switch("import", self.register(code, {"file": code.co_filename, "line": 0}))

@@ -13,14 +13,13 @@ from typing import Any
 import pytest
 
 from . import FOLDER, SETTINGS
-from .digests import Speller, digest
+from .digests import SHORT_DIGEST_BYTES, Speller, digest
 from .places import project_modules
+from .values import describe_values
 
 # Taken before any of the project's code can change them.
 ENVIRONMENT = dict(os.environ)
 IMPORT_PATH = [os.path.abspath(entry) for entry in sys.path if entry != FOLDER]
-# Too short to give a value away.
-VARIABLE_DIGEST_BYTES = 4
 
 
 def describe_surroundings(config: pytest.Config) -> dict[str, object]:
@@ -37,6 +36,7 @@ def describe_surroundings(config: pytest.Config) -> dict[str, object]:
         "settings": {**settings, "the list of plugins": digest(str(sorted(plugins)))},
         "variables": variables(),
         "loaded": project_modules(),
+        "values": describe_values(config.pluginmanager.get_plugins()),
     }
 
 
@@ -47,7 +47,7 @@ def variables() -> dict[str, int]:
     values = {name: own(value) for name, value in ENVIRONMENT.items() if value != FOLDER}
     if not SETTINGS["has_hash_seed"]:
         values.pop("PYTHONHASHSEED", None)
-    return {name: digest(f"{name}={text}", VARIABLE_DIGEST_BYTES) for name, text in values.items()}
+    return {name: digest(f"{name}={text}", SHORT_DIGEST_BYTES) for name, text in values.items()}
 
 
 def options(config: Any) -> dict[str, int]:

@@ -1,0 +1,45 @@
+"""What an import can set for the whole process, in the parts of Python that hide it from view."""
+
+from __future__ import annotations
+
+import builtins
+import decimal
+import locale
+import logging
+import os
+import sys
+from contextvars import copy_context
+
+# Taken before any of the project's code can change them.
+FIRST_VARIABLES = set(os.environ)
+FIRST_LOCALE = locale.setlocale(locale.LC_ALL)
+# pytest, its plugins and suitecut set and remove these.
+RUNNERS_VARIABLES = ("PYTEST_", "PYTHONPATH", "COV_CORE_", "SUITECUT_")
+
+
+def process_state() -> dict[str, object]:
+    """By words that name each part for the user."""
+    numbers, language = decimal.getcontext(), locale.setlocale(locale.LC_ALL)
+    # Their values are often temporary paths, which differ in every run.
+    variables = FIRST_VARIABLES.symmetric_difference(os.environ)
+    by_name = sorted(copy_context().items(), key=lambda item: item[0].name)
+    return {
+        "builtins": {name: value for name, value in vars(builtins).items() if name[:2] != "__"},
+        "decimal": [numbers.prec, numbers.rounding, repr(numbers.traps)],
+        "locale": language != FIRST_LOCALE and language,
+        "logging": [logging.root.manager.disable, configured_loggers()],
+        "sys": [sys.getrecursionlimit(), [type(finder) for finder in sys.meta_path]],
+        "the context variables": {key.name: value for key, value in by_name},
+        "the environment": {name for name in variables if not name.startswith(RUNNERS_VARIABLES)},
+    }
+
+
+def configured_loggers() -> list[object]:
+    found: list[object] = []
+    for name, logger in sorted({"": logging.root, **logging.root.manager.loggerDict}.items()):
+        if isinstance(logger, logging.Logger):
+            handlers = [each for each in logger.handlers if type(each) is not logging.NullHandler]
+            settings = [logger.level, not logger.propagate, logger.disabled, logger.filters]
+            if handlers or any(settings):
+                found.append([name, settings, [(type(each), each.level) for each in handlers]])
+    return found
