@@ -12,12 +12,15 @@ const CHANGE: &str = "affected by";
 /// Words that follow a number of tests, and what has changed if that is the reason.
 fn group(reason: &Reason) -> (&'static str, Option<&str>) {
     match reason {
-        Reason::Code { file, .. } | Reason::Import { file } | Reason::Order { file } | Reason::Value { file, .. } => {
-            (CHANGE, Some(file))
-        }
+        Reason::Code { file, .. }
+        | Reason::Import { file }
+        | Reason::Order { file }
+        | Reason::Value { file, .. } => (CHANGE, Some(file)),
         Reason::File { path } | Reason::Folder { path } => (CHANGE, Some(path)),
         Reason::Variable { name } => (CHANGE, Some(name.as_deref().unwrap_or("the environment"))),
-        Reason::Setting { name } | Reason::Package { name } | Reason::State { name } => (CHANGE, Some(name)),
+        Reason::Setting { name } | Reason::Package { name } | Reason::State { name } => {
+            (CHANGE, Some(name))
+        }
         Reason::Interpreter => (CHANGE, Some("the interpreter")),
         Reason::NoRecording { .. } => ("without a recording", None),
         Reason::New => ("new", None),

@@ -43,7 +43,9 @@ impl Spread<'_, '_> {
         }
         // The object may be a library's, and tell it.
         let makers = definition.actions.iter().filter(|each| each.verb == Verb::Calls);
-        for (target, _) in Vec::from_iter(makers.flat_map(|it| self.resolve(version, file, &it.path, 0))) {
+        for (target, _) in
+            Vec::from_iter(makers.flat_map(|it| self.resolve(version, file, &it.path, 0)))
+        {
             if let Target::Library(package) = target {
                 self.called_libraries.insert(package);
             }
@@ -59,8 +61,7 @@ impl Spread<'_, '_> {
                     Target::Definition(whole) => {
                         let is_made = origin.verb == Verb::DerivesFrom
                             && !rest.is_empty()
-                            && self.program.statement(version, whole).kind
-                                == Kind::Class;
+                            && self.program.statement(version, whole).kind == Kind::Class;
                         if !is_made {
                             self.alter(version, whole, true);
                         }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::spread::{Depth, Spread};
-use crate::recording::{Place, FileIndex, SetUp};
+use crate::recording::{FileIndex, Place, SetUp};
 use crate::runners::{Unit, Units};
 use crate::source::{Cache, Kind, Name, Owner, Purpose, Readers, Role, Scope};
 

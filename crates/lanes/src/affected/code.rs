@@ -1,7 +1,7 @@
 //! Where each difference between two outlines starts to spread from.
 
 use super::members::Metadata;
-use super::program::{Version};
+use super::program::Version;
 use super::reason::Reason;
 use super::spread::{Depth, Spread};
 use crate::recording::{FileIndex, Place};

@@ -6,7 +6,9 @@ use super::resolve::{Found, Target};
 use super::spread::{Depth, Spread};
 use crate::recording::{FileIndex, Place};
 use crate::runners::Read;
-use crate::source::{Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, Verb, conventions, wildcard};
+use crate::source::{
+    Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, Verb, conventions, wildcard,
+};
 
 /// `Base = declarative_base()`, or `users = Table(...)`
 fn is_like_a_class(variable: &Statement) -> bool {
@@ -112,7 +114,9 @@ impl Spread<'_, '_> {
                 let is_method = definition.kind == Kind::Plain
                     && member.is_some()
                     && actor.scope != Scope::Function;
-                if is_method || (verb == Verb::CallsForEffect && (member.is_some() || !is_definition)) {
+                if is_method
+                    || (verb == Verb::CallsForEffect && (member.is_some() || !is_definition))
+                {
                     self.alter(version, defined, true);
                 }
             }
@@ -175,7 +179,8 @@ impl Spread<'_, '_> {
             }
             (kind, _) => {
                 let names = [method.unwrap_or(Name::of("__call__"))];
-                let mut found = self.methods(version, file, (kind == Kind::Class).then_some(at), &names);
+                let mut found =
+                    self.methods(version, file, (kind == Kind::Class).then_some(at), &names);
                 if method.is_none() {
                     found.extend(self.closures_of(version, defined));
                 }
@@ -245,5 +250,4 @@ impl Spread<'_, '_> {
             .map(|at| (file, at))
             .collect()
     }
-
 }

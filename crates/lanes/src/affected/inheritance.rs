@@ -1,6 +1,6 @@
 //! What a class inherits from, and what that may do with its subclasses.
 
-use super::program::{Version};
+use super::program::Version;
 use super::resolve::Target;
 use super::spread::{Depth, Spread};
 use crate::recording::Place;

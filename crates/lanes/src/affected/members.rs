@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use super::program::{Version};
+use super::program::Version;
 use super::spread::{Depth, Spread};
 use crate::recording::Place;
 use crate::runners::{Read, Unit, Units};
@@ -84,7 +84,8 @@ impl<'p, 'a> Spread<'p, 'a> {
         let (program, reach) = (self.program, self.reach_of(places.iter().copied()));
         // What a library has read for one test, the others get without reading.
         let is_kept = program.evidence.readers(&by_library).is_some_and(|readers| {
-            let readers = if reach.is_everything { readers.clone() } else { readers & &reach.units };
+            let readers =
+                if reach.is_everything { readers.clone() } else { readers & &reach.units };
             readers.len() > program.evidence.loads_among(&readers).count() as u64
         });
         for place in places {
@@ -111,7 +112,7 @@ impl<'p, 'a> Spread<'p, 'a> {
     /// A copy of the functions around `place` may have run without a trace, for whoever holds them.
     pub fn add_copies(&mut self, (file, at): Place) {
         let program = self.program;
-        if program.evidence.readers(&Read::Bytecode).is_none() {
+        if program.evidence.readers(&Read::Instructions).is_none() {
             return;
         }
         for place in program.evidence.body(file).outline.outwards(at).map(|outer| (file, outer)) {
@@ -120,7 +121,8 @@ impl<'p, 'a> Spread<'p, 'a> {
                 _ if function.kind != Kind::Function => {}
                 Scope::Function => self.add_units(program.ran(place)),
                 // Another process imports it, and a compiler leaves no function as it was.
-                _ if !function.is_decorated && !program.evidence.body(file).ran(place.1).is_empty() => {}
+                _ if !function.is_decorated
+                    && !program.evidence.body(file).ran(place.1).is_empty() => {}
                 Scope::Class => self.add_statement(self.class_of(place), Depth::Members),
                 Scope::File => self.add_name(file, Name::of(&function.binds[0]), Depth::Members),
             }
@@ -243,7 +245,11 @@ impl<'p, 'a> Spread<'p, 'a> {
             if is_member
                 && !matches!(
                     used.role,
-                    Role::Defines | Role::AsksFor | Role::Imports | Role::Annotates | Role::Declares
+                    Role::Defines
+                        | Role::AsksFor
+                        | Role::Imports
+                        | Role::Annotates
+                        | Role::Declares
                 )
             {
                 self.add_statement_within(place, holders);

@@ -13,6 +13,7 @@ mod program;
 mod reason;
 mod resolve;
 mod spread;
+mod unseen;
 mod values;
 
 use std::borrow::Cow;
@@ -31,8 +32,8 @@ use self::spread::{Depth, Spread};
 use crate::recording::{Evidence, FileIndex, Seen};
 use crate::runners::{Condition, Listing, Read, Unit, Units};
 use crate::source::{
-    Checkout, Comparison, Difference, Kind, Modules, Name, Outline, Role, Scope, has_parser,
-    mentions_of, outline_of, stem,
+    Checkout, Comparison, Difference, Kind, Modules, Name, Outline, Scope, has_parser, outline_of,
+    stem,
 };
 
 /// How a checkout differs from a recording, as far as the files alone can tell.
@@ -264,7 +265,7 @@ impl<'a> Search<'_, '_, 'a> {
 
     /// Files that no test was seen to run or to read.
     fn other_files(&mut self, checkout: &Checkout) {
-        let (evidence, program) = (self.evidence(), self.spread.program);
+        let evidence = self.evidence();
         for path in &self.changes.others {
             let has_come_or_gone = evidence.surroundings.snapshot.get(path).is_none()
                 || checkout.snapshot.get(path).is_none();
@@ -274,14 +275,8 @@ impl<'a> Search<'_, '_, 'a> {
             {
                 self.module_comes_or_goes(path);
             }
-            // Native code opens files without telling.
-            if !has_parser(path) && evidence.readers(&Read::File(path.clone())).is_none() {
-                let mentions = mentions_of(path)
-                    .flat_map(|name| program.uses(name))
-                    .filter(|(_, used)| used.role == Role::Mentions);
-                for (place, _) in mentions {
-                    self.spread.add_statement(place, Depth::Identity);
-                }
+            if !has_parser(path) {
+                self.spread.add_unseen_readers(path);
             }
             self.credit(|| Reason::File { path: path.clone() });
         }

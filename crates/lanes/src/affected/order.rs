@@ -4,7 +4,7 @@
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
-use super::program::{Version};
+use super::program::Version;
 use super::spread::{Depth, Spread};
 use crate::recording::{FileIndex, Place};
 use crate::runners::{Read, Units};

@@ -1,6 +1,6 @@
 //! Follows a dotted name through imports, to what it stands for.
 
-use super::program::{Version};
+use super::program::Version;
 use super::spread::Spread;
 use crate::recording::{FileIndex, Place};
 use crate::source::{Name, Purpose, stem};
@@ -74,7 +74,9 @@ impl Spread<'_, '_> {
         if found.is_empty() {
             for import in stars {
                 let sources: Vec<_> = program.modules.find(&import.module).collect();
-                found.extend(sources.is_empty().then(|| (Target::Library(Name::of(import.package())), rest)));
+                found.extend(
+                    sources.is_empty().then(|| (Target::Library(Name::of(import.package())), rest)),
+                );
                 sources
                     .into_iter()
                     .for_each(|source| found.extend(self.resolve(version, source, path, hops + 4)));

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use super::program::{Program, Version};
-use crate::recording::{Place, FileIndex, SetUp};
+use crate::recording::{FileIndex, Place, SetUp};
 use crate::runners::{Read, Unit, Units};
 use crate::source::{Kind, Name, Owner, Purpose, Role, Scope, Statement, Use, stem, wildcard};
 
@@ -44,6 +44,8 @@ pub(super) struct Spread<'p, 'a> {
     pub acts_at_import: bool,
     /// The packages that it may call then, outside of any class.
     pub called_libraries: foldhash::HashSet<Name>,
+    /// What has changed may lie behind a test's plain values, as a file does behind its name.
+    pub reaches_every_case: bool,
     /// Above 0, it only works out who can hold something, on behalf of another spread.
     pub nesting: u8,
     /// By class, who can hold it or one of its instances.
@@ -72,6 +74,7 @@ impl<'p, 'a> Spread<'p, 'a> {
         Self {
             program,
             acts_at_import: false,
+            reaches_every_case: false,
             called_libraries: Default::default(),
             units,
             is_everything,
@@ -300,10 +303,11 @@ impl<'p, 'a> Spread<'p, 'a> {
         let function = (at..body.outline.statements.len() as u32)
             .find(|&next| body.outline.at(next).kind != Kind::Cases);
         let callers = function.into_iter().flat_map(|function| body.ran(function));
-        let is_hidden = |&unit: &Unit| {
-            evidence.tests.get(unit as usize).is_some_and(|test| test.has_hidden_values)
+        let is_reached = |&unit: &Unit| {
+            let test = evidence.tests.get(unit as usize);
+            test.is_some_and(|test| test.has_hidden_values || self.reaches_every_case)
         };
-        self.add_units(&callers.filter(is_hidden).collect());
+        self.add_units(&callers.filter(is_reached).collect());
     }
 
     fn follow_name(&mut self, file: FileIndex, name: Name, depth: Depth) {

@@ -3,13 +3,12 @@
 
 use std::collections::BTreeMap;
 
+use super::Search;
 use super::program::Version;
 use super::reason::Reason;
-use super::resolve::Target;
-use super::spread::Depth;
-use super::Search;
-use crate::recording::FileIndex;
-use crate::source::{Kind, Name};
+use super::spread::{Depth, Spread};
+use crate::recording::{FileIndex, Place};
+use crate::source::{Name, Scope, Verb};
 
 /// The keys that `then` and `now` do not have the same value for.
 fn differing<'k>(
@@ -44,20 +43,9 @@ impl Search<'_, '_, '_> {
             let then = evidence.surroundings.values.variables.get(path);
             let Some((then, now)) = then.zip(now.get(path)) else { continue };
             for name in differing(then, now) {
-                self.spread.add_name(file, Name::of(name), self.depth_of(file, Name::of(name)));
+                self.spread.add_value(file, name);
                 self.credit(|| Reason::Value { file: path.clone(), name: name.clone() });
             }
-        }
-    }
-
-    /// A class with other variables is still the same type.
-    fn depth_of(&self, file: FileIndex, name: Name) -> Depth {
-        let program = self.spread.program;
-        match self.spread.resolve(Version::Recorded, file, &[name], 0)[..] {
-            [(Target::Definition(place), _)] if program.at(place).kind == Kind::Class => {
-                Depth::Members
-            }
-            _ => Depth::Identity,
         }
     }
 
@@ -77,6 +65,35 @@ impl Search<'_, '_, '_> {
                 }
                 self.credit(|| Reason::State { name: package.to_owned() });
             }
+        }
+    }
+}
+
+impl Spread<'_, '_> {
+    /// `variable` has another value. It is a name of `file`, or a member of a class: `Cart.limit`.
+    fn add_value(&mut self, file: FileIndex, variable: &str) {
+        let program = self.program;
+        let (name, member) = variable.split_once('.').unwrap_or((variable, variable));
+        let counts = |&(file, at): &Place| {
+            let outline = program.outline(Version::Recorded, file);
+            let function = outline.inside(Some(outline.function_around(at)));
+            let mut actions = function.flat_map(|inner| &outline.at(inner).actions);
+            actions.any(|it| it.verb == Verb::Counts && it.path.last() == Some(&Name::of(member)))
+        };
+        let users = program.uses(Name::of(member)).map(|each| each.0);
+        let users = users.filter(|&place| program.at(place).scope == Scope::Function);
+        let (counting, others): (Vec<Place>, Vec<Place>) = users.partition(counts);
+        // The numbers that a test is handed already differ from one selection to another.
+        if !counting.is_empty() {
+            return others.into_iter().for_each(|place| self.add_statement(place, Depth::Identity));
+        }
+        if name == variable {
+            return self.add_name(file, Name::of(name), Depth::Identity);
+        }
+        self.add_name(file, Name::of(name), Depth::Members);
+        // Others get the class from where it has registered.
+        for &class in program.binders(Version::Recorded, file, Name::of(name)) {
+            self.add_statement((file, class), Depth::Members);
         }
     }
 }

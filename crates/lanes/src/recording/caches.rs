@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::evidence::{DraftFile, FileIndex, SetUp};
-use crate::runners::{Fill, Line, Read, Unit, Units, Watch};
-use crate::source::{Cache, Kind, Name, Outline, Readers, Scope, StatementIndex};
+use super::evidence::{DraftFile, Place, SetUp};
+use crate::runners::{Fill, Filler, Read, Unit, Units, Watch};
+use crate::source::{Cache, Kind, Name, Outline, Readers, Scope};
 
 /// The caches of a file, those included that another file has made of its functions.
 fn caches_of(outline: &Outline, wrappers: &Wrappers) -> Vec<Cache> {
@@ -84,13 +84,18 @@ pub(crate) fn watches(outlines: &HashMap<String, Outline>) -> Vec<Watch> {
     watches
 }
 
-/// The statements that a call of the function that starts on `line` may run.
-fn statements_of(outline: &Outline, line: u32) -> Vec<StatementIndex> {
-    let inside = |at| {
-        let is_function = outline.at(at).kind == Kind::Function;
-        at..if is_function { outline.at(at).end } else { at + 1 }
-    };
-    outline.on_line(line).flat_map(inside).collect()
+/// The statements of the functions that were called during `fill`.
+fn statements_of(fill: &Fill, files: &[DraftFile]) -> Vec<Place> {
+    let mut statements = Vec::new();
+    for &(file, line) in &fill.functions {
+        let outline = &files[file as usize].outline;
+        for at in outline.on_line(line) {
+            let is_function = outline.at(at).kind == Kind::Function;
+            let end = if is_function { outline.at(at).end } else { at + 1 };
+            statements.extend((at..end).map(|inner| (file, inner)));
+        }
+    }
+    statements
 }
 
 /// Adds the units, from `first_unit` on, to `files` and `reads`. A file that `was_watched` has
@@ -99,11 +104,26 @@ pub(super) fn add_units(
     files: &mut [DraftFile],
     caches: &[Vec<Cache>],
     reads: &mut BTreeMap<Read, Units>,
-    fills: &BTreeMap<Line, Fill>,
+    fills: &BTreeMap<Filler, Fill>,
     was_watched: impl Fn(&str) -> bool,
     first_unit: Unit,
 ) -> Vec<SetUp> {
     let (mut set_ups, mut additions, mut more_reads) = (Vec::new(), Vec::new(), Vec::new());
+    // Of all that it may have run and read, a cache has only what its `fillers` did.
+    let mut add = |set_up, fillers: &Units, mut statements: Vec<Place>, mut read: Vec<&Read>| {
+        read.retain(|each| reads.get(each).is_some_and(|readers| !readers.is_disjoint(fillers)));
+        statements
+            .retain(|&(file, at)| !files[file as usize].ran[at as usize].is_disjoint(fillers));
+        let unit = first_unit + set_ups.len() as Unit;
+        more_reads.extend(read.into_iter().map(|each| (each.clone(), unit)));
+        additions.push((unit, statements));
+        set_ups.push(set_up);
+    };
+    for fill in fills.values().filter(|fill| !fill.callers.is_empty() && !fill.functions.is_empty())
+    {
+        let (statements, read) = (statements_of(fill, files), fill.reads.iter().collect());
+        add(SetUp::FirstUse(fill.callers.clone()), &fill.callers, statements, read);
+    }
     for ((number, file), caches) in (0..).zip(&*files).zip(caches) {
         for cache in caches {
             let is_inside =
@@ -113,8 +133,7 @@ pub(super) fn add_units(
             if fillers.is_empty() {
                 continue;
             }
-            let mut statements: Vec<(FileIndex, StatementIndex)> =
-                own.map(|at| (number, at)).collect();
+            let mut statements: Vec<Place> = own.map(|at| (number, at)).collect();
             let mut read: Vec<&Read> = Vec::new();
             if !was_watched(&file.name) {
                 let all = (0..).zip(&*files).flat_map(|(number, file)| {
@@ -122,27 +141,14 @@ pub(super) fn add_units(
                 });
                 statements.extend(all);
                 read.extend(reads.keys());
-            } else if let Some(fill) =
-                fills.get(&(number, watched_lines(cache, caches).0)).filter(|_| cache.has_calls)
+            } else if let Some(fill) = fills
+                .get(&Filler::Own((number, watched_lines(cache, caches).0)))
+                .filter(|_| cache.has_calls)
             {
-                for &(file, line) in &fill.functions {
-                    statements.extend(
-                        statements_of(&files[file as usize].outline, line)
-                            .into_iter()
-                            .map(|at| (file, at)),
-                    );
-                }
+                statements.extend(statements_of(fill, files));
                 read.extend(&fill.reads);
             }
-            read.retain(|each| {
-                reads.get(each).is_some_and(|readers| !readers.is_disjoint(&fillers))
-            });
-            statements
-                .retain(|&(file, at)| !files[file as usize].ran[at as usize].is_disjoint(&fillers));
-            let unit = first_unit + set_ups.len() as Unit;
-            more_reads.extend(read.into_iter().map(|each| (each.clone(), unit)));
-            additions.push((unit, statements));
-            set_ups.push(SetUp::Cache(number, *cache));
+            add(SetUp::Cache(number, *cache), &fillers, statements, read);
         }
     }
     for (unit, statements) in additions {

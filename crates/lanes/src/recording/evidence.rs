@@ -79,7 +79,7 @@ pub(crate) enum SetUp {
     Load(FileIndex, u32),
     /// All that filled a cache.
     Cache(FileIndex, Cache),
-    /// All that a unit ran which may have filled a cache of no known shape, with who may read that.
+    /// All that may have filled a library's cache, or one of no known shape, with who may read that.
     FirstUse(Units),
 }
 

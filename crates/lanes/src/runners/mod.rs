@@ -90,7 +90,7 @@ pub(crate) struct Listing {
 /// Short digests of what the variables of modules hold, once the tests have been found.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Values {
-    /// The project's, by file and name.
+    /// The project's, by file and name. A class has one for each member: `Cart.limit`.
     pub variables: BTreeMap<String, BTreeMap<String, u32>>,
     /// One for all the variables of each module of a library.
     pub libraries: BTreeMap<String, u32>,

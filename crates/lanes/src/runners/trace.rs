@@ -29,8 +29,8 @@ pub(crate) struct Trace {
     pub sees_reads: bool,
     /// The files and folders that the run wrote, and for each whether it had looked for it before.
     pub written: BTreeMap<String, bool>,
-    /// By the line that a [`Watch`] starts on, what happened while it ran.
-    pub fills: BTreeMap<Line, Fill>,
+    /// What happened while each cache was filled.
+    pub fills: BTreeMap<Filler, Fill>,
     /// Every name that the code of libraries mentions.
     pub library_names: BTreeSet<Name>,
     /// The top-level modules that were imported.
@@ -104,7 +104,7 @@ pub(crate) enum Read {
     AnnotationsForLibrary,
     /// A function's instructions, as a compiler does or a library that sends it to another process.
     /// The copy then runs without a trace.
-    Bytecode,
+    Instructions,
     /// It imported a module through a loader that may make checks of its annotations.
     Rewritten,
     /// The list of members of whatever it holds.
@@ -126,8 +126,19 @@ pub(crate) struct Watch {
     pub is_for_each_object: bool,
 }
 
+/// Code that fills a cache.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Filler {
+    /// The line that a [`Watch`] starts on.
+    Own(Line),
+    /// A function of a library, which may keep what the project's callbacks give it.
+    Library(String),
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Fill {
+    /// For a library's cache: all who called its function.
+    pub callers: Units,
     /// The first line of each function that was called.
     pub functions: BTreeSet<Line>,
     pub reads: BTreeSet<Read>,

@@ -13,7 +13,7 @@ use suitecut_select::matrix::{Hold, Matrix, MatrixBuilder, Outcome, Requirement}
 use super::journal::{self, ReadKind};
 use super::project::Project;
 use super::replay::{Children, Replay};
-use crate::runners::{Line, Listed, Read, Trace, TracedFile, TracedSetUp, Unit, Units};
+use crate::runners::{Filler, Line, Listed, Read, Trace, TracedFile, TracedSetUp, Unit, Units};
 use crate::source::{Name, is_litter};
 
 /// While tests may still be added, set-ups are numbered from here.
@@ -48,7 +48,7 @@ pub(super) struct Gathered<'p> {
     fixtures: HashSet<Unit>,
     /// By a library's function: what was read through it, and who has called it since.
     libraries: BTreeMap<String, (BTreeSet<Read>, Units)>,
-    pub fills_by_library: BTreeSet<(String, Line)>,
+    pub fills_by_library: BTreeSet<(String, Filler)>,
     last_writers: HashMap<String, Option<Unit>>,
 }
 
@@ -192,6 +192,11 @@ impl<'p> Gathered<'p> {
         }
     }
 
+    /// From now on, the callers of a library's `function` may get what it has kept.
+    pub fn watch(&mut self, function: String, units: &[Unit]) {
+        self.libraries.entry(function).or_default().1.extend(units);
+    }
+
     /// Notes a read or a write by `units`, during `test`.
     pub fn read(
         &mut self,
@@ -208,7 +213,7 @@ impl<'p> Gathered<'p> {
             (ReadKind::Docs, Some(_)) => Read::DocsForLibrary,
             (ReadKind::Annotations, None) => Read::Annotations,
             (ReadKind::Annotations, Some(_)) => Read::AnnotationsForLibrary,
-            (ReadKind::Bytecode, _) => Read::Bytecode,
+            (ReadKind::Instructions, _) => Read::Instructions,
             (ReadKind::Rewritten, _) => Read::Rewritten,
             (ReadKind::Members, _) => Read::Members,
             (_, None) => Read::Environment,
@@ -271,9 +276,15 @@ impl<'p> Gathered<'p> {
                 .iter()
                 .for_each(|read| *self.trace.reads.entry(read.clone()).or_default() |= callers);
         }
-        for (library, line) in &self.fills_by_library {
+        for (library, filler) in &self.fills_by_library {
             let reads = self.libraries.get(library).into_iter().flat_map(|library| &library.0);
-            self.trace.fills.entry(*line).or_default().reads.extend(reads.cloned());
+            self.trace.fills.entry(filler.clone()).or_default().reads.extend(reads.cloned());
+        }
+        for (filler, fill) in &mut self.trace.fills {
+            if let Filler::Library(function) = filler {
+                fill.callers = self.libraries.remove(function).unwrap_or_default().1;
+                fill.callers.remove(SESSION);
+            }
         }
         for (file, from, to) in std::mem::take(&mut self.implied) {
             if let Some(units) = self.points.get(&(file, to, 0)).cloned() {
@@ -302,6 +313,7 @@ impl<'p> Gathered<'p> {
             .flat_map(|file| [&mut file.loaders, &mut file.runners])
             .for_each(renumber);
         trace.reads.values_mut().for_each(renumber);
+        trace.fills.values_mut().for_each(|fill| renumber(&mut fill.callers));
         let turns = trace.processes.iter_mut().flat_map(|process| &mut process.turns);
         turns.for_each(|unit| *unit = number(*unit));
         for set_up in &mut trace.set_ups {

@@ -112,7 +112,7 @@ pub(super) enum ReadKind {
     Docs,
     Annotations,
     Members,
-    Bytecode,
+    Instructions,
     Rewritten,
     /// A program was started in a way that cannot be followed.
     Anything,

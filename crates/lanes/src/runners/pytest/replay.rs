@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::gather::{Actor, Gathered, SESSION};
 use super::journal::{Entry, FillName, Note, ReadKind};
-use crate::runners::{Line, Read, TracedProcess, Unit};
+use crate::runners::{Filler, Line, Read, TracedProcess, Unit};
 use crate::source::Name;
 
 /// What a number in a journal stands for.
@@ -116,8 +116,11 @@ impl<'g, 'p> Replay<'g, 'p> {
         if let Code::Own(line) = self.code(number)? { Some(*line) } else { None }
     }
 
-    fn fill_line(&self, (code, line): FillName) -> Option<Line> {
-        Some((self.own_code(code)?.0, line))
+    fn filler(&self, (code, line): FillName) -> Option<Filler> {
+        Some(match self.code(code)? {
+            Code::Own((file, _)) => Filler::Own((*file, line)),
+            Code::Library(function) => Filler::Library(function.clone()),
+        })
     }
 
     pub fn visit(&mut self, name: &str, entry: Entry<'_>) {
@@ -297,20 +300,25 @@ impl<'g, 'p> Replay<'g, 'p> {
     }
 
     fn read_for(&mut self, fills: &[FillName], read: &Read) {
-        for line in Vec::from_iter(fills.iter().filter_map(|&fill| self.fill_line(fill))) {
-            self.gathered.trace.fills.entry(line).or_default().reads.insert(read.clone());
+        for filler in Vec::from_iter(fills.iter().filter_map(|&fill| self.filler(fill))) {
+            self.gathered.trace.fills.entry(filler).or_default().reads.insert(read.clone());
         }
     }
 
     fn called_for_cache(&mut self, fill: FillName, code: u32) {
-        let (Some(line), Some(code)) = (self.fill_line(fill), self.code(code).cloned()) else {
+        let (Some(filler), Some(code)) = (self.filler(fill), self.code(code).cloned()) else {
             return;
         };
         match code {
             Code::Own(function) => {
-                _ = self.gathered.trace.fills.entry(line).or_default().functions.insert(function)
+                if let (Filler::Library(library), units) = (&filler, self.credited()) {
+                    self.gathered.watch(library.clone(), &units);
+                }
+                _ = self.gathered.trace.fills.entry(filler).or_default().functions.insert(function)
             }
-            Code::Library(function) => _ = self.gathered.fills_by_library.insert((function, line)),
+            Code::Library(function) => {
+                _ = self.gathered.fills_by_library.insert((function, filler))
+            }
         }
     }
 }

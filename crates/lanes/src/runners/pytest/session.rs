@@ -32,6 +32,7 @@ const FILES: &[(&str, &str)] = &embedded![
     "suitecut_pytest/digests.py",
     "suitecut_pytest/inputs.py",
     "suitecut_pytest/journal.py",
+    "suitecut_pytest/libraries.py",
     "suitecut_pytest/monitor.py",
     "suitecut_pytest/places.py",
     "suitecut_pytest/plugin.py",

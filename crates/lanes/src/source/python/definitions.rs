@@ -307,7 +307,10 @@ impl<'t> Builder<'t> {
             Purpose::Unknown if !wrappers.is_empty() || stores().next().is_some() => {
                 Readers::Callers
             }
-            Purpose::Special if !wrappers.is_empty() => Readers::Class,
+            // Python keeps its answers.
+            Purpose::Special if !wrappers.is_empty() || name == "__subclasshook__" => {
+                Readers::Class
+            }
             Purpose::None if wrappers.iter().any(|path| !path.starts_with("abc.")) => {
                 Readers::Callers
             }

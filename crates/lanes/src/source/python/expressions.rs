@@ -261,7 +261,8 @@ impl<'t> Reader<'_, 't> {
     /// A library may work out a string: `"{0.total}"`, pandas' `"size > @LIMIT"`, or `"y ~ scale(x)"`.
     fn read_expression_in(&mut self, text: &'t str) {
         let is_apart = |c: char| !c.is_alphanumeric() && c != '_';
-        let words_after = |mark| text.split(mark).skip(1).filter_map(|rest| rest.split(is_apart).next());
+        let words_after =
+            |mark| text.split(mark).skip(1).filter_map(|rest| rest.split(is_apart).next());
         let members = words_after('.').filter(|_| text.contains('{'));
         let formula = text.split(is_apart).filter(|_| text.contains(" ~ "));
         let members = members.map(|word| (word, Owner::Unknown, Role::Mentions));

@@ -16,7 +16,18 @@ from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from . import FOLDER, SETTINGS
-from .places import INSTALLED, LIBRARY, PLACES, PROJECT, RUNNER, STANDARD, SYSTEM, caller, file_of, label_of
+from .places import (
+    INSTALLED,
+    LIBRARY,
+    PLACES,
+    PROJECT,
+    RUNNER,
+    STANDARD,
+    SYSTEM,
+    caller,
+    file_of,
+    label_of,
+)
 
 if TYPE_CHECKING:
     from .process import Process
@@ -129,19 +140,20 @@ class Inputs:
 
     def on_resolving(self, frame: FrameType) -> None:
         """A library looks something up by its dotted name, which may have come from anywhere."""
-        values = dict(frame.f_locals)
-        if frame.f_code.co_name == "get_original":
-            values = {"patched": getattr(values.get("self"), "attribute", None)}
-        paths = [value for value in values.values() if type(value) is str and len(value) < 200]
+        paths = [
+            each for each in dict(frame.f_locals).values() if type(each) is str and len(each) < 200
+        ]
         names = {name for path in paths for name in names_after_module(path)}
-        # A mock asks for a module only to patch one of its names, which `get_original` tells.
-        if (
-            not (frame.f_back and frame.f_back.f_code.co_filename.endswith("mock.py"))
-            or "patched" in values
-        ):
+        # A mock asks for a module only to patch one of its names, which `on_patching` notes.
+        if not (frame.f_back and frame.f_back.f_code.co_filename.endswith("mock.py")):
             names.update(re.split("[.:]", path)[-1] for path in paths)
         if names and caller(frame)[0] is not SYSTEM:
             self.words(names)
+
+    def on_patching(self, frame: FrameType) -> None:
+        name = getattr(frame.f_locals.get("self"), "attribute", None)
+        if type(name) is str:
+            self.words({name})
 
     def on_introspection(self, kinds: list[str], frame: FrameType) -> None:
         """pytest looks at the signature of every test, which tells it nothing of the project."""

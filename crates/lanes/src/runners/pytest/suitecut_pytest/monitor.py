@@ -205,8 +205,11 @@ class Tracer:
         if not HAS_SIDES and bytecode.has_async_for():
             monitoring.set_events(self.scout, SCOUT_EVENTS | EVENTS.EXCEPTION_HANDLED)
 
-    def follow_calls(self, code: CodeType) -> None:
+    def follow_calls(self, code: CodeType, fill: Fill | None = None) -> None:
         self.arm(code, EVENTS.PY_START)
+        if fill is not None:
+            self.fills[identity(code)] = [fill]
+            set_local_events(self.scopes, code, EVENTS.PY_START | EVENTS.PY_RETURN)
 
     def arm(self, code: CodeType, events: int) -> None:
         self.events[self.process.numbers[identity(code)]] = events

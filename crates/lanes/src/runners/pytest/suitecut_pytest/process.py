@@ -17,10 +17,11 @@ from struct import pack, pack_into, unpack_from
 from types import CodeType, FrameType
 from typing import Any, Set
 
-from . import SETTINGS, identity, receive
+from . import FOLDER, SETTINGS, identity, receive
 from .children import Children
 from .inputs import Inputs
 from .journal import ARCS, LINES, Journal, mapped
+from .libraries import IS_FUNCTION, fills_a_cache, is_listed_resolver, learns
 from .places import LIBRARY, NEUTRAL, PLACES, PROJECT, label_of, place_of, project_modules
 
 if sys.version_info >= (3, 12):
@@ -28,27 +29,10 @@ if sys.version_info >= (3, 12):
 else:
     from .tracer import Tracer
 
-IS_FUNCTION = 0x1
 MAX_NAME = 60
 # How many fills in a row may call nothing new.
 MAX_REPEATS = 300
 IMPORT_NAME = dis.opmap["IMPORT_NAME"]
-# What a library's function can learn of the project's code, if it mentions one of these.
-INTROSPECTION = {
-    "docs": {"__doc__"},
-    "annotations": {"__annotations__", "get_annotations", "call_annotate_function", "__defaults__"},
-    "members": {"dir"},
-    "bytecode": {"co_code"},
-}
-# Besides the functions of libraries that call `__import__`, these take a dotted name.
-RESOLVERS = {
-    "config.py resolve",
-    "mock.py get_original",
-    "monkeypatch.py derive_importpath",
-    "pkgutil.py resolve_name",
-}
-# The rest of the standard library only copies docs from one object to another.
-DOC_READERS = ("inspect.py", "pydoc.py", "cmd.py")
 
 
 class Fill(Set[int]):
@@ -161,18 +145,18 @@ class Process:
         # The names in a doctest are noted as its own words.
         is_doctest = code.co_filename.startswith("<doctest ")
         self.names_in_libraries |= names.difference(code.co_names) if is_doctest else names
-        label = f"{os.path.basename(code.co_filename)} {code.co_name}"
-        is_resolver = label in RESOLVERS or (
-            place in (LIBRARY, NEUTRAL) and "__import__" in code.co_names
-        )
-        if is_resolver and code.co_flags & IS_FUNCTION:
-            self.tracer.spy_on(code, self.inputs.on_resolving)
-        elif place in (LIBRARY, NEUTRAL) and code.co_flags & IS_FUNCTION:
-            learns = [what for what, signs in INTROSPECTION.items() if signs & names]
-            if "docs" in learns and place is NEUTRAL and not code.co_filename.endswith(DOC_READERS):
-                learns.remove("docs")
-            if learns and not code.co_filename.startswith(os.path.dirname(__file__)):
-                self.tracer.spy_on(code, partial(self.inputs.on_introspection, learns))
+        if not code.co_flags & IS_FUNCTION or code.co_filename.startswith(FOLDER):
+            return
+        is_library = place in (LIBRARY, NEUTRAL)
+        if is_listed_resolver(code) or (is_library and "__import__" in code.co_names):
+            is_patcher = code.co_name == "get_original"
+            spy = self.inputs.on_patching if is_patcher else self.inputs.on_resolving
+            self.tracer.spy_on(code, spy)
+        elif is_library and (kinds := learns(code, place, names)):
+            self.tracer.spy_on(code, partial(self.inputs.on_introspection, kinds))
+        if place is LIBRARY and fills_a_cache(code):
+            number, line = self.register(code, {"library": label_of(code)}), code.co_firstlineno
+            self.tracer.follow_calls(code, Fill(number, line, line, False))
 
     def watch(self, code: CodeType) -> None:
         """From now on, notes each segment in which this function of a library is called."""

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, Callable, Optional
 
 from . import identity
 from .journal import ARCS, LINES
+from .libraries import CAN_PAUSE
 
 if TYPE_CHECKING:
     from .process import Fill, Process
@@ -25,7 +26,6 @@ Starter = Callable[[FrameType, CodeType], Optional[Callable[..., None]]]
 
 YIELD_VALUE = dis.opmap["YIELD_VALUE"]
 YIELD_FROM = dis.opmap.get("YIELD_FROM")
-CAN_PAUSE = 0x20 | 0x80 | 0x200
 
 
 def is_pausing(frame: FrameType, code: CodeType) -> bool:
@@ -123,14 +123,22 @@ class Tracer:
 
         self.starters[identity(code)] = trace
 
-    def follow_calls(self, code: CodeType) -> None:
+    def follow_calls(self, code: CodeType, fill: Fill | None = None) -> None:
         hit = (self.process.numbers[identity(code)], 0, 1)
-        spy = self.starters.get(identity(code))
+        spy, filling = self.starters.get(identity(code)), self.process.filling
 
-        def start(frame: FrameType, code: CodeType) -> None:
+        def on_event(frame: FrameType, event: str, argument: object) -> None:
+            if event == "return":
+                filling.pop(identity(frame), None)
+
+        def start(frame: FrameType, code: CodeType) -> Callable[..., None] | None:
             self.hit(hit)
             if spy:
                 spy(frame, code)
+            if fill is None:
+                return None
+            filling[identity(frame)], frame.f_trace_lines = fill, False
+            return on_event
 
         self.starters[identity(code)] = start
 

@@ -63,14 +63,19 @@ def describe_values(plugins: Iterable[object]) -> dict[str, object]:
             own[path] = speller.variables(names_in(module).copy())
         elif path and PLACES[path] is LIBRARY and name:
             libraries[name] = speller.library(names_in(module).copy())
-    process = {name: speller.digest(part, LIBRARY_DEPTH + 2) for name, part in process_state().items()}
+    process = {
+        name: speller.digest(part, LIBRARY_DEPTH + 2) for name, part in process_state().items()
+    }
     return {"variables": own, "libraries": libraries, "process": process}
 
 
 def is_special(name: object) -> bool:
     """Docs, annotations and line numbers are compared in the source, and marks with each test."""
-    return type(name) is not str or name.startswith("__") and name.endswith("__") or (
-        name == "pytestmark"
+    return (
+        type(name) is not str
+        or name.startswith("__")
+        and name.endswith("__")
+        or (name == "pytestmark")
     )
 
 
@@ -104,18 +109,30 @@ def shared_defaults(function: FunctionType) -> list[Any]:
 
 def is_ordinary_table(member: Any) -> bool:
     """A native proxy has a `__dict__` of its own making, which builds what it stands for."""
-    return type(member) is GetSetDescriptorType and member.__doc__ == vars(Shape)["__dict__"].__doc__
+    return (
+        type(member) is GetSetDescriptorType and member.__doc__ == vars(Shape)["__dict__"].__doc__
+    )
 
 
 def attributes(table: Any) -> list[Any]:
     return [part for item in table.copy().items() if not is_special(item[0]) for part in item]
 
 
+def state_of(kind: type) -> list[tuple[str, Any]]:
+    members = (each for each in members_of(kind).copy().items() if is_state(*each))
+    return [("__bases__", bases_of(kind)), *members]
+
+
+def has_own_entries(kind: type) -> bool:
+    """Whether it is a class of the project's that its module holds under its name."""
+    module = members_of(kind).get("__module__")
+    names = names_in(sys.modules.get(module)) if type(module) is str else {}
+    return names.get(name_of(kind)) is kind and place_of(kind) is PROJECT
+
+
 def parts_of_class(kind: type) -> list[Any]:
-    if place_of(kind) is not PROJECT:
-        return []
-    variables = (each for each in members_of(kind).copy().items() if is_state(*each))
-    return [*bases_of(kind), *chain.from_iterable(variables)]
+    is_wanted = place_of(kind) is PROJECT and not has_own_entries(kind)
+    return [*chain.from_iterable(state_of(kind))] if is_wanted else []
 
 
 def parts_of_function(function: FunctionType) -> list[Any]:
@@ -184,15 +201,18 @@ class ValueSpeller:
         self.known: list[dict[int, tuple[object, str]]] = [{} for _ in range(DEPTH + 1)]
 
     def variables(self, names: dict[str, Any]) -> dict[str, int]:
-        found = {}
+        """What a module defines under its own name has digests only for its state: `Cart.limit`."""
+        found, module = {}, names.get("__name__")
         for name, value in names.items():
-            is_own_function = (
-                type(value) is FunctionType and value.__globals__.get("__file__") is names["__file__"]
-            )
-            if is_own_function and value.__name__ == name and not parts_of_function(value):
+            if is_special(name) or issubclass(type(value), ModuleType):
                 continue
-            if not (is_special(name) or issubclass(type(value), ModuleType)):
-                found[name] = self.digest(value, DEPTH)
+            if type(value) is FunctionType and (value.__module__, value.__name__) == (module, name):
+                if not parts_of_function(value):
+                    continue
+            elif issubclass(type(value), type) and members_of(value).get("__module__") == module:
+                for member, state in state_of(value) if has_own_entries(value) else ():
+                    found[f"{name}.{member}"] = self.digest(state, DEPTH - 1)
+            found[name] = self.digest(value, DEPTH)
         return found
 
     def library(self, names: dict[str, Any]) -> int:
@@ -220,7 +240,9 @@ class ValueSpeller:
 
     def spell_object(self, value: Any, depth: int) -> str:
         kind = type(value)
-        shape = self.shapes.get(identity(kind)) or self.shapes.setdefault(identity(kind), Shape(kind))
+        shape = self.shapes.get(identity(kind)) or self.shapes.setdefault(
+            identity(kind), Shape(kind)
+        )
         if type(kind) is type and kind in PATHS:
             return f"path {value}"
         name = shape.name
