@@ -160,7 +160,7 @@ impl<'p, 'a> Spread<'p, 'a> {
 
     /// `member` has come to `class`, has left it, or has another signature.
     pub fn add_member(&mut self, class: Place, member: &Statement) {
-        self.files_to_import.insert(class.0);
+        self.add_import_of(class.0, member);
         if member.purpose == Purpose::Test || member.kind == Kind::Cases {
             return;
         }

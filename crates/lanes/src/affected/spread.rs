@@ -222,7 +222,7 @@ impl<'p, 'a> Spread<'p, 'a> {
     /// What a statement at the top of a file binds, and what else it does, in either version.
     pub fn add_bindings(&mut self, version: Version, (file, at): Place, depth: Depth) {
         let statement = self.program.statement(version, (file, at));
-        self.files_to_import.extend(self.program.is_recorded(file).then_some(file));
+        self.add_import_of(file, statement);
         let depth = if statement.purpose == Purpose::Interface { Depth::Identity } else { depth };
         statement.binds.iter().for_each(|name| self.add_name(file, Name::of(name), depth));
         match statement.purpose {
@@ -241,6 +241,28 @@ impl<'p, 'a> Spread<'p, 'a> {
             self.add_all_names(file);
         }
         self.add_effects(version, (file, at));
+    }
+
+    /// `statement` is new to `file`, or has changed, so importing the file may now fail.
+    pub fn add_import_of(&mut self, file: FileIndex, statement: &Statement) {
+        let program = self.program;
+        if !program.is_recorded(file) {
+            return;
+        }
+        let is_caught = || {
+            let files = program.with_importers(&[file], |_| true).into_iter();
+            files.flat_map(|file| program.importers(file)).any(|place| program.is_guarded(place))
+        };
+        let is_annotated = statement.uses.iter().any(|used| used.role == Role::Annotates);
+        // A plain definition fails for all who import it or for none, so one of them is enough.
+        if statement.kind == Kind::Function
+            && !statement.computes()
+            && !(is_annotated && is_caught())
+        {
+            self.files_to_compile.insert(file);
+        } else {
+            self.files_to_import.insert(file);
+        }
     }
 
     /// The tests of a file that holds some; for any other file, all tests.

@@ -114,7 +114,8 @@ pub(crate) fn assemble(
     let mut set_ups: Vec<SetUp> = trace.set_ups.into_iter().map(set_up).collect();
     let (mut reads, test_count) = (trace.reads, matrix.tests.len() as Unit);
     let caches = caches::of_files(&files);
-    let sharers = first_use::sharers(&files, &caches, &trace.processes, test_count);
+    let sharers =
+        first_use::sharers(&files, &caches, &trace.processes, &trace.callbacks, test_count);
     first_use::add_set_ups(sharers, &mut files, &mut reads, &mut set_ups, test_count);
     let first_cache = test_count + set_ups.len() as Unit;
     let was_watched = |name: &str| before.snapshot.get(name).is_some();

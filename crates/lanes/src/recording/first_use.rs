@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use super::evidence::{DraftFile, FileIndex, Place, SetUp};
 use super::lasting::Lasting;
-use crate::runners::{Read, TracedProcess, Unit, Units};
+use crate::runners::{Callback, Read, TracedProcess, Unit, Units};
 use crate::source::{Cache, Kind, Name, Outline, Purpose, Scope, Statement, StatementIndex};
 
 /// A table may be filled once for each key. Code that more units run is an ordinary branch.
@@ -21,10 +21,12 @@ pub(super) fn sharers(
     files: &[DraftFile],
     known: &[Vec<Cache>],
     processes: &[TracedProcess],
+    callbacks: &[Callback],
     tests: Unit,
 ) -> BTreeMap<Unit, Units> {
     let mut finder = Finder::new(files, known, tests);
     processes.iter().for_each(|process| finder.search(process));
+    callbacks.iter().for_each(|callback| finder.add_callback(callback));
     finder.readers
 }
 
@@ -130,6 +132,17 @@ impl<'a> Finder<'a> {
             let mut later = readers.filter(|it| it != filler && last_turns[it] > turn).peekable();
             if later.peek().is_some() {
                 self.readers.entry(*filler).or_default().extend(later);
+            }
+        }
+    }
+
+    /// The place that all get to may be in a library, which keeps what a callback gave it.
+    fn add_callback(&mut self, Callback { function: (file, line), first, later }: &Callback) {
+        let DraftFile { outline, ran, .. } = &self.files[*file as usize];
+        for at in outline.on_line(*line).filter(|&at| !is_in_test(outline, at)) {
+            let fillers = &ran[at as usize];
+            if fillers.len() <= MAX_FILLERS && !later.is_subset(fillers) {
+                *self.readers.entry(*first).or_default() |= later - fillers;
             }
         }
     }

@@ -31,6 +31,7 @@ pub(crate) struct Trace {
     pub written: BTreeMap<String, bool>,
     /// What happened while each cache was filled.
     pub fills: BTreeMap<Filler, Fill>,
+    pub callbacks: Vec<Callback>,
     /// Every name that the code of libraries mentions.
     pub library_names: BTreeSet<Name>,
     /// The top-level modules that were imported.
@@ -124,6 +125,15 @@ pub(crate) struct Watch {
     pub lines: (u32, u32),
     /// They set one member of an object, and so run once for each.
     pub is_for_each_object: bool,
+}
+
+/// A function of the project that was first called by a library, as that was first used.
+#[derive(Debug)]
+pub(crate) struct Callback {
+    pub function: Line,
+    pub first: Unit,
+    /// Who used the same functions of the library from then on.
+    pub later: Units,
 }
 
 /// Code that fills a cache.

@@ -13,7 +13,9 @@ use suitecut_select::matrix::{Hold, Matrix, MatrixBuilder, Outcome, Requirement}
 use super::journal::{self, ReadKind};
 use super::project::Project;
 use super::replay::{Children, Replay};
-use crate::runners::{Filler, Line, Listed, Read, Trace, TracedFile, TracedSetUp, Unit, Units};
+use crate::runners::{
+    Callback, Filler, Line, Listed, Read, Trace, TracedFile, TracedSetUp, Unit, Units,
+};
 use crate::source::{Name, is_litter};
 
 /// While tests may still be added, set-ups are numbered from here.
@@ -49,6 +51,8 @@ pub(super) struct Gathered<'p> {
     /// By a library's function: what was read through it, and who has called it since.
     libraries: BTreeMap<String, (BTreeSet<Read>, Units)>,
     pub fills_by_library: BTreeSet<(String, Filler)>,
+    /// Each function of the project, who first ran it, and through which functions of libraries.
+    pub callbacks: Vec<(Line, Unit, Vec<String>)>,
     last_writers: HashMap<String, Option<Unit>>,
 }
 
@@ -116,6 +120,7 @@ impl<'p> Gathered<'p> {
             fixtures,
             libraries,
             fills_by_library,
+            callbacks: Vec::new(),
             last_writers,
         }
     }
@@ -280,6 +285,12 @@ impl<'p> Gathered<'p> {
             let reads = self.libraries.get(library).into_iter().flat_map(|library| &library.0);
             self.trace.fills.entry(filler.clone()).or_default().reads.extend(reads.cloned());
         }
+        for (function, first, through) in std::mem::take(&mut self.callbacks) {
+            let callers = through.iter().map(|library| &self.libraries[library].1);
+            let mut later = callers.fold(Units::new(), |all, units| all | units);
+            later.remove(SESSION);
+            self.trace.callbacks.push(Callback { function, first, later });
+        }
         for (filler, fill) in &mut self.trace.fills {
             if let Filler::Library(function) = filler {
                 fill.callers = self.libraries.remove(function).unwrap_or_default().1;
@@ -314,6 +325,10 @@ impl<'p> Gathered<'p> {
             .for_each(renumber);
         trace.reads.values_mut().for_each(renumber);
         trace.fills.values_mut().for_each(|fill| renumber(&mut fill.callers));
+        for callback in &mut trace.callbacks {
+            callback.first = number(callback.first);
+            renumber(&mut callback.later);
+        }
         let turns = trace.processes.iter_mut().flat_map(|process| &mut process.turns);
         turns.for_each(|unit| *unit = number(*unit));
         for set_up in &mut trace.set_ups {

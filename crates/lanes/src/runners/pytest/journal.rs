@@ -72,6 +72,8 @@ pub(super) enum Note {
     /// Whoever ran the line that this arc ends on took the arc, reported or not.
     Implied(u32, i32, i32),
     CalledForCache(FillName, u32),
+    /// This code's first call came through these functions of libraries, in their first test.
+    Callback(u32, Vec<String>),
     /// `program` is empty for a shell.
     Child {
         pid: u32,

@@ -206,6 +206,12 @@ impl<'g, 'p> Replay<'g, 'p> {
                 self.gathered.implied.extend(file.map(|file| (file, from, to)));
             }
             Note::CalledForCache(fill, code) => self.called_for_cache(fill, code),
+            Note::Callback(code, through) => {
+                if let Some((function, unit)) = self.own_code(code).zip(self.turn().within) {
+                    through.iter().for_each(|library| self.gathered.watch(library.clone(), &[]));
+                    self.gathered.callbacks.push((function, unit, through));
+                }
+            }
             Note::Child { pid, program, fills } => {
                 // It counts only if the child turns out not to be followed.
                 self.read_for(&fills, &Read::Anything);

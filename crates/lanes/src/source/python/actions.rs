@@ -98,7 +98,9 @@ impl<'t> Reader<'_, 't> {
             value.get("value").filter(|_| value.kind == "keyword_argument").unwrap_or(value)
         });
         let names = values.clone().filter(|value| matches!(value.kind, "identifier" | "attribute"));
-        if conventions::is_memoizer(&full_path) && !is_for_effect {
+        if (conventions::is_memoizer(&full_path) && !is_for_effect)
+            || conventions::keeps_answers(&full_path)
+        {
             let functions = names.clone().filter_map(|value| path_of(value).last().copied());
             self.facts
                 .memoizes

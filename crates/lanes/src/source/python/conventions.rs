@@ -198,6 +198,11 @@ pub(super) fn is_memoizer(path: &str) -> bool {
         || ["cache", "memo", "lazy", "defaultdict"].iter().any(|word| name.contains(word))
 }
 
+/// Whether calling `path` registers a function whose answers Python keeps in native code.
+pub(super) fn keeps_answers(path: &str) -> bool {
+    path == "codecs.register"
+}
+
 /// Whether a decorator keeps a result for each object, and not for the process.
 pub(super) fn is_for_each_object(path: &str) -> bool {
     ["cached_property", "reify"].contains(&last_part(path))

@@ -303,6 +303,8 @@ impl<'t> Builder<'t> {
             Purpose::Special if ["__getattr__", "__missing__"].contains(&name) && sets_member() => {
                 Readers::Class
             }
+            // An enum keeps the member that it makes.
+            Purpose::None if name == "_missing_" && stores().next().is_some() => Readers::Class,
             // A module's `__getattr__`.
             Purpose::Unknown if !wrappers.is_empty() || stores().next().is_some() => {
                 Readers::Callers

@@ -33,7 +33,9 @@ if TYPE_CHECKING:
     from .process import Process
 
 UNINTERESTING = (STANDARD, FOLDER, "/proc/", "/sys/", "/dev/")
-SCRATCH = re.compile(r"[/\\](pytest-of-|__pycache__)")
+COMPILED = re.compile(r"[/\\]__pycache__")
+# pytest makes these for each run. All that matters is which test reads what another wrote.
+TEMPORARY = re.compile(r"[/\\]pytest-of-")
 # Reading these does not make a test depend on the machine, unless it asks for them itself.
 MACHINE_VARIABLES = {"PATH", "HOME", "TMPDIR", "TEMP", "TMP"}
 # These stand between code and `os.environ`.
@@ -266,7 +268,7 @@ class Inputs:
             link = link.rpartition(os.sep)[0]
 
     def note_path(self, kind: str, path: str, frame: FrameType | None) -> None:
-        if self.is_noted((kind, path)) or not is_interesting(path):
+        if self.is_noted((kind, path)) or not is_interesting(kind, path):
             return
         place, between = caller(frame)
         # Python and pytest look through folders and read source of their own accord.
@@ -302,12 +304,14 @@ def absolute(given: Any) -> str:
     return normpath(path if isabs(path) else getcwd() + os.sep + path)
 
 
-def is_interesting(path: str) -> bool:
+def is_interesting(kind: str, path: str) -> bool:
     installed = INSTALLED.search(path)
     if installed:
         return installed.group(1) in SETTINGS["packages"] and "__pycache__" not in path
     inside = path[len(SETTINGS["root"]) :] if path.startswith(SETTINGS["root"]) else path
-    return not (path.startswith(UNINTERESTING) or SCRATCH.search(inside))
+    if TEMPORARY.search(inside) and kind not in ("file", "written", "database"):
+        return False
+    return not (path.startswith(UNINTERESTING) or COMPILED.search(inside))
 
 
 def may_be_own(module: str) -> bool:

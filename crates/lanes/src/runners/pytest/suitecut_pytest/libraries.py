@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dis
 import os
+import re
 from types import CodeType
 
 from .places import NEUTRAL
@@ -11,6 +12,7 @@ from .places import NEUTRAL
 IS_FUNCTION = 0x1
 CAN_PAUSE = 0x20 | 0x80 | 0x200
 STORE_ITEM = dis.opmap["STORE_SUBSCR"]
+KEEPING_FILES = re.compile("cache|caching|pool")
 # What it can learn of the project's code, if it mentions one of these.
 INTROSPECTION = {
     "docs": {"__doc__"},
@@ -42,9 +44,11 @@ def learns(code: CodeType, place: str, names: set[str]) -> list[str]:
 
 def fills_a_cache(code: CodeType) -> bool:
     """Whether it may keep what the project's callbacks give it, as a loader of templates does."""
+    if code.co_flags & CAN_PAUSE:
+        return False
+    if KEEPING_FILES.search(code.co_filename.rpartition("-packages")[2]):
+        return True
     words = " ".join(code.co_names).lower()
-    return (
-        ("cache" in words or "memo" in words)
-        and not code.co_flags & CAN_PAUSE
-        and ("setdefault" in code.co_names or STORE_ITEM in code.co_code[::2])
+    return ("cache" in words or "memo" in words) and (
+        not {"setdefault", "KeyError"}.isdisjoint(code.co_names) or STORE_ITEM in code.co_code[::2]
     )

@@ -22,7 +22,7 @@ from .children import Children
 from .inputs import Inputs
 from .journal import ARCS, LINES, Journal, mapped
 from .libraries import IS_FUNCTION, fills_a_cache, is_listed_resolver, learns
-from .places import LIBRARY, NEUTRAL, PLACES, PROJECT, label_of, place_of, project_modules
+from .places import LIBRARY, NEUTRAL, PLACES, PROJECT, caller, label_of, place_of, project_modules
 
 if sys.version_info >= (3, 12):
     from .monitor import Tracer
@@ -66,6 +66,8 @@ class Process:
         self.importing: set[int] = set()
         # By frame, the caches that are being filled.
         self.filling: dict[int, Fill] = {}
+        # The functions of libraries that this test is the first to call.
+        self.fresh: set[int] | None = None
         # What has been written in this segment.
         self.noted: set[object] = set()
         self.announce(None)
@@ -98,6 +100,8 @@ class Process:
         """Ends the segment, and says whose the next one is."""
         self.tracer.end_segment()
         self.noted.clear()
+        if kind == "test":
+            self.fresh = set()
         self.note(kind, value)
         if not self.is_child:
             self.time += 1
@@ -139,6 +143,16 @@ class Process:
             lines = self.caches.get(f"{os.path.basename(path)}:{code.co_firstlineno}", ())
             fills = [Fill(number, *each) for each in lines if code.co_flags & IS_FUNCTION]
             self.tracer.follow_function(code, fills)
+            self.note_callback(number, frame)
+
+    def note_callback(self, number: int, frame: FrameType) -> None:
+        """A library may call the project only on its own first use, and keep the result."""
+        if self.fresh and frame.f_back and PLACES[frame.f_back.f_code.co_filename] is not PROJECT:
+            callers = [code for code in caller(frame.f_back)[1] if identity(code) in self.fresh]
+            for code in callers:
+                self.watch(code)
+            if callers:
+                self.note("callback", (number, [*set(map(label_of, callers))]))
 
     def meet_other_code(self, code: CodeType, place: str) -> None:
         names = {*code.co_names, *(text for text in code.co_consts if type(text) is str)}
@@ -154,6 +168,8 @@ class Process:
             self.tracer.spy_on(code, spy)
         elif is_library and (kinds := learns(code, place, names)):
             self.tracer.spy_on(code, partial(self.inputs.on_introspection, kinds))
+        if place is LIBRARY and self.fresh is not None:
+            self.fresh.add(identity(code))
         if place is LIBRARY and fills_a_cache(code):
             number, line = self.register(code, {"library": label_of(code)}), code.co_firstlineno
             self.tracer.follow_calls(code, Fill(number, line, line, False))
