@@ -8,6 +8,7 @@ mod git;
 mod ignore;
 mod inheritance;
 mod members;
+mod modules;
 mod order;
 mod program;
 mod reason;
@@ -26,15 +27,12 @@ use rayon::prelude::*;
 use self::code::Edit;
 pub(crate) use self::git::Base;
 pub(crate) use self::ignore::Ignored;
-use self::program::{Program, Version};
+use self::program::Program;
 pub use self::reason::Reason;
 use self::spread::{Depth, Spread};
 use crate::recording::{Evidence, FileIndex, Seen};
 use crate::runners::{Condition, Listing, Read, Unit, Units};
-use crate::source::{
-    Checkout, Comparison, Difference, Kind, Modules, Name, Outline, Scope, has_parser, outline_of,
-    stem,
-};
+use crate::source::{Checkout, Comparison, Difference, Outline, Scope, has_parser, outline_of};
 
 /// How a checkout differs from a recording, as far as the files alone can tell.
 pub(crate) struct Changes {
@@ -163,9 +161,10 @@ impl Affected {
                 search.conditions();
                 search.reads(checkout);
             }
-            search.edits(edits);
+            search.edits(edits, checkout);
             if is_today {
                 search.other_files(checkout);
+                search.import_folders(&checkout.snapshot);
                 search.modules_loaded_or_not();
                 search.order_of_files();
                 search.values();
@@ -228,7 +227,7 @@ impl<'a> Search<'_, '_, 'a> {
         }
     }
 
-    fn edits(&mut self, edits: &[Edit]) {
+    fn edits(&mut self, edits: &[Edit], checkout: &Checkout) {
         let evidence = self.evidence();
         let reason = |edit: &Edit, difference| {
             edit.reason(
@@ -253,6 +252,7 @@ impl<'a> Search<'_, '_, 'a> {
             if edit.is_gone {
                 let path = &evidence.files[edit.file as usize].name;
                 self.module_comes_or_goes(path);
+                self.folders_come_or_go(path, &checkout.snapshot, &mut HashSet::default());
                 self.credit(|| Reason::File { path: path.clone() });
             }
         }
@@ -265,106 +265,14 @@ impl<'a> Search<'_, '_, 'a> {
 
     /// Files that no test was seen to run or to read.
     fn other_files(&mut self, checkout: &Checkout) {
-        let evidence = self.evidence();
+        let (evidence, mut folders) = (self.evidence(), HashSet::default());
         for path in &self.changes.others {
-            let has_come_or_gone = evidence.surroundings.snapshot.get(path).is_none()
-                || checkout.snapshot.get(path).is_none();
             self.spread.is_everything |= !evidence.surroundings.sees_reads;
-            if has_come_or_gone
-                && [".py", ".so", ".pyd"].iter().any(|ending| path.ends_with(ending))
-            {
-                self.module_comes_or_goes(path);
-            }
+            self.path_comes_or_goes(path, checkout, &mut folders);
             if !has_parser(path) {
                 self.spread.add_unseen_readers(path);
             }
             self.credit(|| Reason::File { path: path.clone() });
-        }
-    }
-
-    /// An import that failed may now succeed, or find this file instead of another.
-    fn module_comes_or_goes(&mut self, path: &str) {
-        let (evidence, program) = (self.evidence(), self.spread.program);
-        let packages = program.names.iter().filter(|name| name.ends_with("/__init__.py"));
-        let modules = Modules::new([(0, path)].into_iter().chain(packages.map(|name| (1, *name))));
-        let is_it = |module: &str| modules.find_with_packages(module).contains(&0);
-        for (place, _) in program.uses(Name::of(stem(path))) {
-            let is_imported =
-                program.at(place).import.as_ref().is_some_and(|import| is_it(&import.path()));
-            if is_imported
-                || program
-                    .at(place)
-                    .uses
-                    .iter()
-                    .any(|used| used.owner == crate::source::Owner::Module)
-            {
-                self.spread.add_statement(place, Depth::Identity);
-            }
-        }
-        let asked = evidence.reads.keys().filter(
-            |read| matches!(read, Read::Module(name) | Read::ModuleForLibrary(name) if is_it(name)),
-        );
-        asked.for_each(|read| self.spread.add_readers(read));
-        let hides_library = evidence.surroundings.modules.contains(stem(path))
-            && evidence.is_known_to_libraries(stem(path))
-            && program.modules.find(stem(path)).all(|file| !program.is_recorded(file));
-        self.spread.is_everything |= hides_library && is_it(stem(path));
-    }
-
-    /// A module has its effects only if it is imported.
-    fn modules_loaded_or_not(&mut self) {
-        let (evidence, program) = (self.evidence(), self.spread.program);
-        let loaded: HashSet<&str> = self.listing.loaded.iter().map(String::as_str).collect();
-        let removes_import = |edit: &Edit| {
-            let outline = &evidence.body(edit.file).outline;
-            let mut removed = edit
-                .differences
-                .iter()
-                .filter_map(|each| {
-                    if let Difference::Removed(at) = each {
-                        Some(*at..outline.at(*at).end)
-                    } else {
-                        None
-                    }
-                })
-                .flatten();
-            removed.any(|at| outline.at(at).kind == Kind::Import)
-        };
-        // Otherwise it is only that fewer tests are collected.
-        let may_be_dropped = self.changes.edits[0].iter().any(removes_import);
-        for (file, &path) in (0..).zip(&program.names) {
-            let outline = || program.outline(Version::Recorded, file);
-            match evidence.files.get(file as usize) {
-                None => {
-                    self.spread.add_new_definitions(file, outline().inside(None));
-                    if evidence.surroundings.snapshot.get(path).is_none() {
-                        self.module_comes_or_goes(path);
-                    }
-                }
-                Some(recorded)
-                    if recorded.collected.is_some() != loaded.contains(path)
-                        && program.tests_of(file).is_empty() =>
-                {
-                    let askers = &program.as_module(file).askers;
-                    let may_be_dropped = may_be_dropped
-                        || askers.iter().any(|units| !units.is_disjoint(&self.spread.units));
-                    if recorded.collected.is_some() && !may_be_dropped
-                        || recorded.collected.is_none() && self.changes.edits[0].is_empty()
-                    {
-                        continue;
-                    }
-                    self.spread.add_effects_of_file(file);
-                    // `package.module` works only once someone has imported it.
-                    let members = program.uses(Name::of(stem(path))).filter(|(_, used)| {
-                        matches!(used.owner, crate::source::Owner::Named(_))
-                            && recorded.collected.is_some()
-                    });
-                    members
-                        .for_each(|(place, _)| self.spread.add_statement(place, Depth::Identity));
-                }
-                Some(_) => continue,
-            }
-            self.credit(|| Reason::File { path: path.to_owned() });
         }
     }
 

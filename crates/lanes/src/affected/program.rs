@@ -73,7 +73,10 @@ impl<'a> Program<'a> {
             current.insert(names.len() as FileIndex, outline);
             names.push(name);
         }
-        let modules = Modules::new((0..).zip(names.iter().copied()));
+        let mut modules = Modules::new((0..).zip(names.iter().copied()));
+        for (number, file) in (0..).zip(&evidence.files) {
+            file.aliases.iter().for_each(|alias| modules.add_alias(number, alias));
+        }
         let indexes = names.iter().map(|_| Index::default()).collect();
         let (tests_by_file, loads_by_file, foreign_uses, lasting) = Default::default();
         Self {

@@ -80,6 +80,7 @@ impl From<&Read> for Reason {
                 Self::Folder { path: if path.is_empty() { ".".into() } else { path.clone() } }
             }
             Read::Variable(name) => Self::Variable { name: Some(name.clone()) },
+            Read::Metadata(name) => Self::Package { name: name.clone() },
             Read::Environment => Self::Variable { name: None },
             _ => Self::Untraced,
         }

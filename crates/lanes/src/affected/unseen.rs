@@ -31,7 +31,7 @@ impl Spread<'_, '_> {
         }
     }
 
-    fn mentions(&self, names: impl IntoIterator<Item = Name>) -> Vec<Place> {
+    pub fn mentions(&self, names: impl IntoIterator<Item = Name>) -> Vec<Place> {
         let uses = names.into_iter().flat_map(|name| self.program.uses(name));
         uses.filter(|(_, used)| used.role == Role::Mentions).map(|each| each.0).collect()
     }

@@ -8,7 +8,7 @@ use super::program::Version;
 use super::reason::Reason;
 use super::spread::{Depth, Spread};
 use crate::recording::{FileIndex, Place};
-use crate::source::{Name, Scope, Verb};
+use crate::source::{Name, Scope, Verb, conventions::MODULE_NAME};
 
 /// The keys that `then` and `now` do not have the same value for.
 fn differing<'k>(
@@ -21,11 +21,27 @@ fn differing<'k>(
 
 impl Search<'_, '_, '_> {
     pub(super) fn values(&mut self) {
+        self.names_of_modules();
         // Otherwise a value differs by chance, as a random key does, or by what is collected.
         if self.spread.acts_at_import {
             self.state_of_process();
             self.own_values();
             self.values_of_libraries();
+        }
+    }
+
+    /// An `__init__.py` that comes or goes gives the files beside it other names, and puts another
+    /// folder on the import path.
+    fn names_of_modules(&mut self) {
+        let (then, now) = (&self.evidence().surroundings.values, &self.listing.values);
+        let is_renamed = |(file, then): &(&String, &BTreeMap<String, u32>)| {
+            now.variables
+                .get(*file)
+                .is_some_and(|now| now.get(MODULE_NAME) != then.get(MODULE_NAME))
+        };
+        if let Some((file, _)) = then.variables.iter().find(is_renamed) {
+            self.spread.is_everything = true;
+            self.credit(|| Reason::Value { file: file.clone(), name: MODULE_NAME.into() });
         }
     }
 

@@ -9,7 +9,7 @@ use suitecut_select::matrix::{Matrix, Outcome};
 use super::evidence::{DraftFile, Evidence, RecordedTest, Seen, SetUp, Surroundings};
 use super::{Recording, caches, first_use};
 use crate::runners::{Listed, Listing, Read, Trace, TracedFile, TracedSetUp, Unit};
-use crate::source::{Checkout, Kind, Outline, Snapshot, has_parser};
+use crate::source::{Checkout, Kind, Modules, Outline, Snapshot, has_parser, stem};
 use crate::stored::Hash;
 
 /// What happened to the project's files during a run.
@@ -106,6 +106,8 @@ pub(crate) fn assemble(
     };
     let mut files: Vec<DraftFile> = trace.files.par_iter().map(draft).collect();
 
+    add_aliases(&mut files, &trace.files, matrix.tests.len() as Unit);
+
     let set_up = |traced| match traced {
         TracedSetUp::Session => SetUp::Session,
         TracedSetUp::Shared(users) => SetUp::Shared(users),
@@ -175,6 +177,7 @@ pub(crate) fn assemble(
         flaw,
         sees_reads: trace.sees_reads,
         conditions: listing.conditions.clone(),
+        import_folders: listing.import_folders.clone(),
         values: listing.values.clone(),
         unused_packages: trace.unused_packages,
         modules: trace.modules,
@@ -226,6 +229,20 @@ fn by_statements(traced: &TracedFile, hash: Option<Hash>, before: &Checkout) -> 
         }
     }
     DraftFile { loaders: traced.loaders.clone(), runners: traced.runners.clone(), ..file }
+}
+
+/// A build or a loader may import a file under a name that its path does not spell.
+fn add_aliases(files: &mut [DraftFile], traced: &[TracedFile], session: Unit) {
+    let modules = Modules::new((0..).zip(traced.iter().map(|file| &*file.name)));
+    for ((number, file), traced) in (0..).zip(files).zip(traced) {
+        for name in traced.modules.iter().filter(|name| modules.find(name).all(|it| it != number)) {
+            file.aliases.insert(name.clone());
+            // Those who use a module are found by its last name.
+            if name.rsplit('.').next() != Some(stem(&file.name)) {
+                file.runners.insert(session);
+            }
+        }
+    }
 }
 
 /// With no outline, a test that ran any of a file counts as having run every line.

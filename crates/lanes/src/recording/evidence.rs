@@ -43,6 +43,7 @@ pub(crate) struct Surroundings {
     /// Whether the files that tests read are known. If not, any file may have been read.
     pub sees_reads: bool,
     pub conditions: BTreeMap<Condition, u64>,
+    pub import_folders: BTreeSet<String>,
     pub values: Values,
     pub unused_packages: BTreeSet<String>,
     /// The top-level modules that were imported.
@@ -107,6 +108,7 @@ impl Read {
             Self::Folder(name) => folder_hash(root, name, created),
             Self::Exists(name) => kind_hash(&root.join(name)),
             Self::Variable(name) => listing.variables.get(name).copied().map(Hash),
+            Self::Metadata(name) => listing.metadata.get(name).copied().map(Hash),
             Self::Environment => Some(Hash(xxh3_64(format!("{:?}", listing.variables).as_bytes()))),
             _ => None,
         };
@@ -130,6 +132,8 @@ pub(crate) struct RecordedFile {
     pub hash: Option<Hash>,
     /// If it was imported in order to find the tests: how many others were done before it.
     pub collected: Option<u32>,
+    /// The dotted names that it was imported under, and that its path does not spell.
+    pub aliases: BTreeSet<String>,
     pub body: Lazy<Body>,
 }
 
@@ -173,6 +177,7 @@ pub(crate) struct DraftFile {
     pub name: String,
     pub hash: Option<Hash>,
     pub collected: Option<u32>,
+    pub aliases: BTreeSet<String>,
     pub outline: Outline,
     pub ran: Vec<Units>,
     pub loaded: Vec<bool>,
@@ -189,6 +194,7 @@ impl DraftFile {
             name,
             hash,
             collected: None,
+            aliases: BTreeSet::new(),
             outline,
             ran,
             loaded,
@@ -215,6 +221,7 @@ impl DraftFile {
         }
         self.last_import =
             self.last_import.max(body.last_import.and_then(|at| matches[at as usize]));
+        self.aliases.extend(other.aliases.iter().cloned());
         self.loaders |= renumber(&body.loaders);
         self.runners |= renumber(&body.runners);
     }
@@ -250,6 +257,7 @@ impl DraftFile {
             name: self.name,
             hash: self.hash,
             collected: self.collected,
+            aliases: self.aliases,
             body: Lazy::new(body),
         }
     }

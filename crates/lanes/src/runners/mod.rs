@@ -7,7 +7,7 @@ pub(crate) mod process;
 mod pytest;
 mod trace;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -82,8 +82,12 @@ pub(crate) struct Listing {
     pub conditions: BTreeMap<Condition, u64>,
     /// A short digest of each environment variable.
     pub variables: BTreeMap<String, u64>,
+    /// A hash of what each installed package says of itself.
+    pub metadata: BTreeMap<String, u64>,
     /// The project's files that were imported to find the tests, in the order that they were done.
     pub loaded: Vec<String>,
+    /// The project's folders that modules are then looked for in.
+    pub import_folders: BTreeSet<String>,
     pub values: Values,
 }
 

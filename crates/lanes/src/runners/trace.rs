@@ -43,6 +43,8 @@ pub(crate) struct Trace {
 #[derive(Debug, Default)]
 pub(crate) struct TracedFile {
     pub name: String,
+    /// The dotted names that it was imported under.
+    pub modules: BTreeSet<String>,
     /// Who ran each line, other than by importing the file.
     pub lines: BTreeMap<u32, Units>,
     /// The lines that ran as it was imported.
@@ -88,6 +90,8 @@ pub(crate) enum Read {
     Variable(String),
     /// Every environment variable.
     Environment,
+    /// What an installed package says of itself, such as its version.
+    Metadata(String),
     /// A module that the project asked for by its dotted name, and may use in any way.
     Module(String),
     /// The same, asked for by a library, such as a framework's settings.

@@ -32,6 +32,12 @@ impl Modules {
         modules
     }
 
+    /// The file with this `number` is also imported as `module`.
+    pub fn add_alias(&mut self, number: u32, module: &str) {
+        let path = module.replace('.', "/");
+        self.by_stem.entry(stem(&path).to_owned()).or_default().push((path, number));
+    }
+
     /// The files that `module`, a dotted name, may stand for. The import path is not known, so
     /// any folder may be on it, except a package: `import json` is not `shop/json.py`.
     pub fn find(&self, module: &str) -> impl Iterator<Item = u32> {

@@ -223,6 +223,7 @@ impl<'p> Gathered<'p> {
             (ReadKind::Members, _) => Read::Members,
             (_, None) => Read::Environment,
             (ReadKind::Variable, Some(name)) => Read::Variable(name),
+            (ReadKind::Metadata, Some(name)) => Read::Metadata(super::packages::normalised(&name)),
             (ReadKind::Attribute, Some(path)) => {
                 let (module, name) = path.rsplit_once('.')?;
                 Read::Attribute(module.to_owned(), (name != "__dict__").then(|| Name::of(name)))

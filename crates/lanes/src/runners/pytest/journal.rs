@@ -30,6 +30,8 @@ pub(super) enum Note {
         file: Option<String>,
         #[serde(default)]
         line: u32,
+        /// The name that a module is imported under.
+        module: Option<String>,
         library: Option<String>,
     },
     /// A file that was imported before recording began.
@@ -106,6 +108,8 @@ pub(super) enum ReadKind {
     /// With no name, all of them.
     Variable,
     Module,
+    /// That of an installed package.
+    Metadata,
     /// A dotted name, of a module and something in it.
     Attribute,
     /// An import has altered the environment or the current folder.

@@ -55,6 +55,8 @@ pub(super) struct Collected {
     settings: BTreeMap<String, u64>,
     variables: BTreeMap<String, u64>,
     loaded: Vec<String>,
+    /// The import path once the tests are collected.
+    later_path: Vec<PathBuf>,
     values: Values,
 }
 
@@ -85,7 +87,9 @@ impl Collected {
             .insert(Condition::Setting("the import path".into()), xxh3_64(own_path.as_bytes()));
         let installed = packages::installed(project, &self.import_path);
         conditions.extend(
-            installed.into_iter().map(|each| (Condition::Package(each.name), each.version)),
+            installed
+                .iter()
+                .filter_map(|it| Some((Condition::Package(it.name.clone()), it.version?))),
         );
         self.variables.retain(|name, _| !is_fleeting(name));
         let variables = self.values.variables.into_iter();
@@ -94,6 +98,8 @@ impl Collected {
             tests: self.tests.into_iter().map(listed).collect(),
             conditions,
             variables: self.variables,
+            import_folders: project.own_part_of(&self.later_path).into_iter().collect(),
+            metadata: installed.into_iter().map(|each| (each.name, each.metadata)).collect(),
             loaded: self.loaded.iter().map(|path| project.name(path)).collect(),
             values: Values { variables, ..self.values },
         }

@@ -10,8 +10,11 @@ use super::project::{Project, installed_as};
 
 pub(super) struct Package {
     pub name: String,
-    /// A hash of its version, and of where it came from if that was no index.
-    pub version: u64,
+    /// A hash of its version, and of where it came from if that was no index. Of the project's own,
+    /// whose source is followed, only the entry points count, if it has any.
+    pub version: Option<u64>,
+    /// A hash of what it tells those who ask.
+    pub metadata: u64,
     folder: PathBuf,
 }
 
@@ -20,7 +23,6 @@ pub(super) fn normalised(name: &str) -> String {
     name.to_lowercase().replace(['_', '.'], "-")
 }
 
-/// Of the project's own, whose source is followed, only the entry points count.
 pub(super) fn installed(project: &Project, import_path: &[PathBuf]) -> Vec<Package> {
     let own_names = project.distribution_names();
     let package = |folder: PathBuf| {
@@ -32,12 +34,14 @@ pub(super) fn installed(project: &Project, import_path: &[PathBuf]) -> Vec<Packa
         let is_own =
             is_editable || installed_as(&folder).is_none() && folder.starts_with(&project.root);
         let name = normalised(name);
-        let facts = if is_own || own_names.contains(&name) {
-            fs::read_to_string(folder.join("entry_points.txt")).ok()?
+        let hash_of = |file: &str| Some(xxh3_64(&fs::read(folder.join(file)).ok()?));
+        let (version, metadata) = if is_own || own_names.contains(&name) {
+            (hash_of("entry_points.txt"), hash_of("METADATA").or_else(|| hash_of("PKG-INFO")))
         } else {
-            format!("{version} {origin}")
+            let hash = Some(xxh3_64(format!("{version} {origin}").as_bytes()));
+            (hash, hash)
         };
-        Some(Package { name, version: xxh3_64(facts.as_bytes()), folder })
+        Some(Package { name, version, metadata: metadata.unwrap_or_default(), folder })
     };
     let entries = import_path.iter().flat_map(fs::read_dir).flatten().flatten();
     let mut packages: Vec<Package> = entries.filter_map(|entry| package(entry.path())).collect();

@@ -162,11 +162,14 @@ impl<'g, 'p> Replay<'g, 'p> {
                 self.gathered.children.announced.insert(pid, script);
                 self.clock = (clock != name).then_some(clock);
             }
-            Note::Code { number, file, line, library } => {
+            Note::Code { number, file, line, module, library } => {
                 let code = match file {
                     Some(path) => Code::Own((self.gathered.file(&path), line)),
                     None => Code::Library(library.unwrap_or_default()),
                 };
+                if let Code::Own((file, _)) = code {
+                    self.gathered.trace.files[file as usize].modules.extend(module);
+                }
                 let codes = &mut self.own.codes;
                 codes.resize(codes.len().max(number as usize + 1), None);
                 codes[number as usize] = Some(code);

@@ -61,6 +61,21 @@ class Probe:
         return str(self.original.__name__)
 
 
+class LastFinder:
+    """Python asks it for each module that it has not found. A later run may find one."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self.inputs = inputs
+
+    def find_spec(self, name: str, folders: Any = None, target: object = None) -> None:
+        for folder in [*(sys.path if folders is None else folders)]:
+            with suppress(TypeError, OSError):
+                path = absolute(join(folder, name.rpartition(".")[2]))
+                if path.startswith(SETTINGS["root"]) and not INSTALLED.search(path):
+                    self.inputs.note("exists", path, [])
+                    self.inputs.note("exists", f"{path}.py", [])
+
+
 class Inputs:
     def __init__(self, process: Process) -> None:
         self.process = process
@@ -69,10 +84,22 @@ class Inputs:
         # The links that tests have made, each with its target.
         self.links: dict[str, str] = {}
         self.watched_module = self.watched_module_type()
+        # By the last name of a library's file, and a function in it.
+        self.spies = {
+            "config.py resolve": self.on_resolving,
+            "monkeypatch.py derive_importpath": self.on_resolving,
+            "pkgutil.py resolve_name": self.on_resolving,
+            "mock.py get_original": self.on_patching,
+            "pkgutil.py get_importer": self.on_importer,
+            "__init__.py from_name": self.on_metadata,
+            "metadata.py from_name": self.on_metadata,
+            "__init__.py get_distribution": self.on_metadata,
+        }
         self.listen()
         for name in ("stat", "lstat", "access", "readlink"):
             self.wrap_probe(name)
         self.wrap_environment()
+        sys.meta_path.append(LastFinder(self))
         process.tracer.spy_on(importlib.import_module.__code__, self.on_import_by_name)
         process.tracer.spy_on(linecache.getlines.__code__, self.on_source_lines)
 
@@ -156,6 +183,15 @@ class Inputs:
         name = getattr(frame.f_locals.get("self"), "attribute", None)
         if type(name) is str:
             self.words({name})
+
+    def on_importer(self, frame: FrameType) -> None:
+        """`pkgutil` does not try to list a folder that importing has found to be missing."""
+        self.path("folder", frame.f_locals.get("path_item"), frame)
+
+    def on_metadata(self, frame: FrameType) -> None:
+        for name in dict(frame.f_locals).values():
+            if type(name) is str:
+                self.note("metadata", name, [])
 
     def on_introspection(self, kinds: list[str], frame: FrameType) -> None:
         """pytest looks at the signature of every test, which tells it nothing of the project."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dis
-import os
 import re
 from types import CodeType
 
@@ -22,17 +21,6 @@ INTROSPECTION = {
 }
 # The rest of the standard library only copies docs from one object to another.
 DOC_READERS = ("inspect.py", "pydoc.py", "cmd.py")
-# Besides the functions that call `__import__`, these take a dotted name.
-RESOLVERS = {
-    "config.py resolve",
-    "mock.py get_original",
-    "monkeypatch.py derive_importpath",
-    "pkgutil.py resolve_name",
-}
-
-
-def is_listed_resolver(code: CodeType) -> bool:
-    return f"{os.path.basename(code.co_filename)} {code.co_name}" in RESOLVERS
 
 
 def learns(code: CodeType, place: str, names: set[str]) -> list[str]:

@@ -21,7 +21,7 @@ from . import FOLDER, SETTINGS, identity, receive
 from .children import Children
 from .inputs import Inputs
 from .journal import ARCS, LINES, Journal, mapped
-from .libraries import IS_FUNCTION, fills_a_cache, is_listed_resolver, learns
+from .libraries import IS_FUNCTION, fills_a_cache, learns
 from .places import LIBRARY, NEUTRAL, PLACES, PROJECT, caller, label_of, place_of, project_modules
 
 if sys.version_info >= (3, 12):
@@ -162,10 +162,10 @@ class Process:
         if not code.co_flags & IS_FUNCTION or code.co_filename.startswith(FOLDER):
             return
         is_library = place in (LIBRARY, NEUTRAL)
-        if is_listed_resolver(code) or (is_library and "__import__" in code.co_names):
-            is_patcher = code.co_name == "get_original"
-            spy = self.inputs.on_patching if is_patcher else self.inputs.on_resolving
+        if spy := self.inputs.spies.get(f"{os.path.basename(code.co_filename)} {code.co_name}"):
             self.tracer.spy_on(code, spy)
+        elif is_library and "__import__" in code.co_names:
+            self.tracer.spy_on(code, self.inputs.on_resolving)
         elif is_library and (kinds := learns(code, place, names)):
             self.tracer.spy_on(code, partial(self.inputs.on_introspection, kinds))
         if place is LIBRARY and self.fresh is not None:
@@ -205,7 +205,10 @@ class Process:
             self.inputs.note("rewritten", None, [])
         self.imported.add(code.co_filename)
         self.importing.add(identity(code))
-        self.switch("import", self.register(code, {"file": code.co_filename, "line": 0}))
+        self.switch(
+            "import",
+            self.register(code, {"file": code.co_filename, "module": frame.f_globals["__name__"]}),
+        )
         self.tracer.follow_module(code)
 
     def import_line(self, code: CodeType, line: int) -> None:

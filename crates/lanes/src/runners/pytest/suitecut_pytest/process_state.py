@@ -10,6 +10,8 @@ import os
 import sys
 from contextvars import copy_context
 
+from .inputs import LastFinder
+
 # Taken before any of the project's code can change them.
 FIRST_VARIABLES = set(os.environ)
 FIRST_LOCALE = locale.setlocale(locale.LC_ALL)
@@ -23,12 +25,13 @@ def process_state() -> dict[str, object]:
     # Their values are often temporary paths, which differ in every run.
     variables = FIRST_VARIABLES.symmetric_difference(os.environ)
     by_name = sorted(copy_context().items(), key=lambda item: item[0].name)
+    finders = [type(each) for each in sys.meta_path if type(each) is not LastFinder]
     return {
         "builtins": {name: value for name, value in vars(builtins).items() if name[:2] != "__"},
         "decimal": [numbers.prec, numbers.rounding, repr(numbers.traps)],
         "locale": language != FIRST_LOCALE and language,
         "logging": [logging.root.manager.disable, configured_loggers()],
-        "sys": [sys.getrecursionlimit(), [type(finder) for finder in sys.meta_path]],
+        "sys": [sys.getrecursionlimit(), finders],
         "the context variables": {key.name: value for key, value in by_name},
         "the environment": {name for name in variables if not name.startswith(RUNNERS_VARIABLES)},
     }

@@ -25,17 +25,19 @@ IMPORT_PATH = [os.path.abspath(entry) for entry in sys.path if entry != FOLDER]
 def describe_surroundings(config: pytest.Config) -> dict[str, object]:
     system = (sys.implementation.name, sys.version_info[:3], sys.platform, sys.maxsize)
     flags = (sys.flags.optimize, sys.flags.dev_mode, sys.flags.bytes_warning, sys.warnoptions)
+    zone = (time.timezone, time.altzone)
     plugins = {dist.project_name for _, dist in config.pluginmanager.list_plugin_distinfo()}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         encoding = locale.getpreferredencoding(False).lower()
         settings = {**options(config), **ini_values(config)}
     return {
-        "interpreter": digest(str((system, flags, sys._xoptions, encoding, time.timezone))),
+        "interpreter": digest(str((system, flags, sys._xoptions, encoding, zone))),
         "import_path": IMPORT_PATH,
         "settings": {**settings, "the list of plugins": digest(str(sorted(plugins)))},
         "variables": variables(),
         "loaded": project_modules(),
+        "later_path": [os.path.abspath(entry) for entry in sys.path if type(entry) is str],
         "values": describe_values(config.pluginmanager.get_plugins()),
     }
 

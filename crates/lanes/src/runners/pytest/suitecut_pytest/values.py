@@ -202,7 +202,8 @@ class ValueSpeller:
 
     def variables(self, names: dict[str, Any]) -> dict[str, int]:
         """What a module defines under its own name has digests only for its state: `Cart.limit`."""
-        found, module = {}, names.get("__name__")
+        module = names.get("__name__")
+        found = {"__name__": self.digest(module, 0)}
         for name, value in names.items():
             if is_special(name) or issubclass(type(value), ModuleType):
                 continue
