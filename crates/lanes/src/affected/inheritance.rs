@@ -3,8 +3,10 @@
 use super::program::Version;
 use super::resolve::Target;
 use super::spread::{Depth, Spread};
-use crate::recording::Place;
-use crate::source::{Action, Kind, Name, Role, Scope, Statement, Verb, conventions, wildcard};
+use crate::recording::{FileIndex, Place};
+use crate::source::{
+    Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, Verb, conventions, wildcard,
+};
 
 fn base_paths(class: &Statement) -> impl Iterator<Item = &[Name]> {
     class.actions.iter().filter(|each| each.verb == Verb::Extends).map(|each| &*each.path)
@@ -86,6 +88,31 @@ impl Spread<'_, '_> {
                 names.for_each(|name| self.add_name(file, name, Depth::Registry));
             }
         }
+    }
+
+    /// A library may hand out its subclasses by name: `relationship("Order")`, or `func.as_utc()`.
+    /// That is the class's own `name`, or one that it states.
+    pub fn add_users_by_registry(&mut self, file: FileIndex, name: Name, depth: Depth) {
+        let (program, mut stated) = (self.program, Vec::new());
+        for version in [Version::Recorded, Version::Current] {
+            let outline = program.outline(version, file);
+            let classes = program.binders(version, file, name).iter();
+            let members =
+                classes.flat_map(|&at| outline.children(Some(at))).map(|at| outline.at(at));
+            let labels = members.filter(|each| {
+                each.purpose == Purpose::Constant
+                    && each.binds.iter().any(|it| conventions::is_label(it))
+            });
+            let words = labels.flat_map(|each| &each.uses).filter(|it| it.role == Role::Mentions);
+            stated.extend(words.map(|used| used.name));
+        }
+        let by_name = program.uses(name).filter(|(_, used)| {
+            used.owner != Owner::File
+                && matches!(used.role, Role::Mentions | Role::Calls | Role::Reads)
+        });
+        let by_label = stated.into_iter().flat_map(|label| program.uses(label));
+        let by_label = by_label.filter(|(_, it)| it.owner != Owner::File && it.role == Role::Calls);
+        by_name.chain(by_label).for_each(|(place, used)| self.add_use(place, used, depth));
     }
 
     /// A field may add to another class that has the same base in a library, as an ORM's

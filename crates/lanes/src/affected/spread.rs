@@ -359,15 +359,13 @@ impl<'p, 'a> Spread<'p, 'a> {
         let own = program.uses_in(file, name);
         for (place, used) in own.filter(|(_, used)| used.owner == Owner::File).chain(foreign) {
             let is_meant = match (used.role, used.owner) {
-                (Role::Defines | Role::AsksFor, _) => false,
+                (Role::Defines | Role::AsksFor | Role::Mentions, _) => false,
                 (Role::Imports, _) => program.at(place).import.as_ref().is_some_and(|import| {
                     let is_from_package = !module.askers[0].is_empty()
                         && owners.contains(&Name::of(stem(&import.module.replace('.', "/"))));
                     import.member.as_deref().map(Name::of) == Some(name)
                         && (program.is_module(&import.module, file) || is_from_package)
                 }),
-                // A library may find its subclasses by name: `relationship("Order")`.
-                (Role::Mentions, _) => is_of_library && program.at(place).scope == Scope::Class,
                 (_, Owner::File) => place.0 == file,
                 (_, Owner::Named(owner)) => owners.contains(&owner),
                 (_, Owner::Unknown | Owner::Module) => program.at(place).kind == Kind::Unparsed,
@@ -395,9 +393,10 @@ impl<'p, 'a> Spread<'p, 'a> {
 
         self.add_holders_of_file(file);
         module.readers.get(&Some(name)).into_iter().for_each(|readers| self.add_units(readers));
-        // A framework may import a module only so that its classes register themselves.
         if is_of_library {
+            // A framework may import a module only so that its classes register themselves.
             self.add_units(&module.askers[1]);
+            self.add_users_by_registry(file, name, depth);
         }
     }
 
@@ -423,7 +422,7 @@ impl<'p, 'a> Spread<'p, 'a> {
         module.readers.get(&None).into_iter().for_each(|readers| self.add_units(readers));
     }
 
-    fn add_use(&mut self, place: Place, used: Use, depth: Depth) {
+    pub fn add_use(&mut self, place: Place, used: Use, depth: Depth) {
         let scope = self.program.at(place).scope;
         match used.role {
             Role::ChecksType if depth < Depth::Identity => {}

@@ -259,6 +259,11 @@ pub(super) fn only_reads(method: &str) -> bool {
     READING_METHODS.contains(&method)
 }
 
+/// Whether a class's variable of this name may say what a library calls the class.
+pub(crate) fn is_label(variable: &str) -> bool {
+    ["name", "identifier"].iter().any(|ending| variable.ends_with(ending))
+}
+
 /// Whether a variable of this name usually holds a class.
 pub(super) fn is_class_variable(name: &str) -> bool {
     ["cls", "mcs", "mcls", "metacls", "klass"].contains(&name)

@@ -24,15 +24,20 @@ def process_state() -> dict[str, object]:
     numbers, language = decimal.getcontext(), locale.setlocale(locale.LC_ALL)
     # Their values are often temporary paths, which differ in every run.
     variables = FIRST_VARIABLES.symmetric_difference(os.environ)
-    by_name = sorted(copy_context().items(), key=lambda item: item[0].name)
+    # Their objects are often connections, which differ in every run.
+    context = {
+        (key.name, value if type(value) in (bool, int, str) else None)
+        for key, value in copy_context().items()
+    }
+    handler_names = getattr(logging, "_handlers", ())
     finders = [type(each) for each in sys.meta_path if type(each) is not LastFinder]
     return {
         "builtins": {name: value for name, value in vars(builtins).items() if name[:2] != "__"},
         "decimal": [numbers.prec, numbers.rounding, repr(numbers.traps)],
         "locale": language != FIRST_LOCALE and language,
-        "logging": [logging.root.manager.disable, configured_loggers()],
+        "logging": [logging.root.manager.disable, configured_loggers(), {*handler_names}],
         "sys": [sys.getrecursionlimit(), finders],
-        "the context variables": {key.name: value for key, value in by_name},
+        "the context variables": context,
         "the environment": {name for name in variables if not name.startswith(RUNNERS_VARIABLES)},
     }
 

@@ -71,12 +71,7 @@ def describe_values(plugins: Iterable[object]) -> dict[str, object]:
 
 def is_special(name: object) -> bool:
     """Docs, annotations and line numbers are compared in the source, and marks with each test."""
-    return (
-        type(name) is not str
-        or name.startswith("__")
-        and name.endswith("__")
-        or (name == "pytestmark")
-    )
+    return type(name) is not str or name[:2] == name[-2:] == "__" or name == "pytestmark"
 
 
 def is_address(number: int) -> bool:
@@ -173,11 +168,14 @@ class Shape:
         elif OPAQUE.isdisjoint(map(identity, lineage_of(kind))) and not is_of_runner(kind):
             self.contents = next((read for base, read in CONTENTS if issubclass(kind, base)), None)
             for base in reversed(lineage_of(kind)):
-                self.add_fields(members_of(base).copy())
+                self.add_fields(base)
 
-    def add_fields(self, members: dict[str, Any]) -> None:
-        for name, member in members.items():
+    def add_fields(self, base: type) -> None:
+        for name, member in members_of(base).copy().items():
             is_field = type(member) is MemberDescriptorType
+            # A decorator that builds a class anew may copy those of the old one.
+            if (is_field or is_ordinary_table(member)) and member.__objclass__ is not base:
+                continue
             if name == "__dict__" and (is_field or is_ordinary_table(member)):
                 self.table = member
             elif is_field and (name in ("__func__", "__self__") or not is_special(name)):
@@ -226,7 +224,10 @@ class ValueSpeller:
         return self.digest([*values], LIBRARY_DEPTH + 1)
 
     def digest(self, value: object, depth: int) -> int:
-        return digest(self.spell(value, depth), SHORT_DIGEST_BYTES)
+        try:
+            return digest(self.spell(value, depth), SHORT_DIGEST_BYTES)
+        except Exception:  # noqa: BLE001 - an odd object must not end the user's run
+            return 0
 
     def spell(self, value: Any, depth: int) -> str:
         kind = type(value)
