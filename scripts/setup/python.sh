@@ -38,5 +38,5 @@ environment() {
 mkdir -p "$tools"
 environment 3.8 "${packages[@]}" gevent
 environment 3.13 "${packages[@]}" uv django gevent hypothesis jinja2 joblib lxml msgspec numba \
-    pytest-bdd pytest-django pytest-rerunfailures python-dotenv pyyaml sqlalchemy typeguard
+    pydantic pytest-bdd pytest-django pytest-rerunfailures python-dotenv pyyaml sqlalchemy typeguard
 environment 3.14 "${packages[@]}"

@@ -9,7 +9,9 @@ use super::program::Version;
 use super::spread::{Depth, Spread};
 use crate::recording::Place;
 use crate::runners::{Read, Unit, Units};
-use crate::source::{Kind, Name, Owner, Purpose, Role, Scope, Statement, Use, wildcard};
+use crate::source::{
+    Kind, Name, Owner, Purpose, Role, Scope, Statement, Use, conventions, wildcard,
+};
 
 /// Something about a definition that running it does not look at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +41,23 @@ impl<'p, 'a> Spread<'p, 'a> {
             .into_iter()
             .for_each(|place| reach.add_statement(self.class_of(place), Depth::Members));
         reach.settle();
+        // Whoever reads an annotation gets what it names.
+        while !reach.annotated.is_empty() && !reach.is_everything && self.are_annotations_used() {
+            for place in std::mem::take(&mut reach.annotated) {
+                reach.add_statement(self.class_of(place), Depth::Members);
+            }
+            reach.settle();
+        }
         reach
+    }
+
+    /// Whether anything but the standard library, which only keeps them, reads any annotations.
+    fn are_annotations_used(&self) -> bool {
+        let program = self.program;
+        let is_called =
+            |name: &str| program.evidence.files_that_use(Name::of(name)).next().is_some();
+        program.evidence.readers(&Read::AnnotationsForLibrary).is_some()
+            || conventions::ANNOTATION_READERS.into_iter().any(is_called)
     }
 
     /// Who can hold the class at `class`, or an instance of it.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use suitecut_select::matrix::{Matrix, Outcome};
 
 use super::evidence::{DraftFile, Evidence, RecordedTest, Seen, SetUp, Surroundings};
-use super::{Recording, caches, first_use};
+use super::{Recording, caches, first_use, templates};
 use crate::runners::{Listed, Listing, Read, Trace, TracedFile, TracedSetUp, Unit};
 use crate::source::{Checkout, Kind, Modules, Outline, Snapshot, has_parser, stem};
 use crate::stored::Hash;
@@ -129,6 +129,8 @@ pub(crate) fn assemble(
         was_watched,
         first_cache,
     ));
+
+    templates::add_words(&before.root, &mut reads);
 
     let is_inside = |name: &&String| !writes.is_scratch(name) || writes.after.holds(name);
     let created: BTreeSet<String> = trace

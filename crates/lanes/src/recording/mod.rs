@@ -7,6 +7,7 @@ mod file;
 mod first_use;
 mod lasting;
 mod lazy;
+mod templates;
 mod update;
 mod version_1;
 

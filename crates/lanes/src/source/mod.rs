@@ -34,6 +34,14 @@ pub(crate) fn mentions_of(path: &str) -> impl Iterator<Item = Name> {
     [file].into_iter().chain(extension).map(Name::of)
 }
 
+/// `total` for a format string that holds `{order.total:>8}`.
+pub(crate) fn members_in_fields(text: &str) -> impl Iterator<Item = &str> {
+    let is_end = |c: char| !c.is_alphanumeric() && !"_.[]".contains(c);
+    let fields = text.split('{').skip(1).filter_map(move |rest| rest.split(is_end).next());
+    let members = fields.flat_map(|field| field.split('.').skip(1));
+    members.filter_map(|member| member.split('[').next()).filter(|member| !member.is_empty())
+}
+
 impl Outline {
     /// The outline of the file called `name`, for which there is a parser.
     pub fn of(name: &str, content: &[u8]) -> Self {

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::imports::Aliases;
+use crate::source::members_in_fields;
 use crate::source::outline::{Action, Name, Owner, Role, Use, Verb, wildcard};
 use crate::source::syntax::Node;
 
@@ -228,7 +229,12 @@ impl<'t> Reader<'_, 't> {
         for part in &node.children {
             match part.kind {
                 "interpolation" => self.read_children(part, Role::Reads),
-                "string_content" if part.text.len() <= MAX_NAME_BYTES => self.read_text(part.text),
+                "string_content" => {
+                    self.read_fields_in(part.text);
+                    if part.text.len() <= MAX_NAME_BYTES {
+                        self.read_text(part.text);
+                    }
+                }
                 _ => {}
             }
         }
@@ -258,17 +264,21 @@ impl<'t> Reader<'_, 't> {
         }
     }
 
-    /// A library may work out a string: `"{0.total}"`, pandas' `"size > @LIMIT"`, or `"y ~ scale(x)"`.
+    /// A library may work out a string: pandas' `"size > @LIMIT"`, or `"y ~ scale(x)"`.
     fn read_expression_in(&mut self, text: &'t str) {
         let is_apart = |c: char| !c.is_alphanumeric() && c != '_';
-        let words_after =
-            |mark| text.split(mark).skip(1).filter_map(|rest| rest.split(is_apart).next());
-        let members = words_after('.').filter(|_| text.contains('{'));
+        let marked = text.split('@').skip(1).filter_map(|rest| rest.split(is_apart).next());
         let formula = text.split(is_apart).filter(|_| text.contains(" ~ "));
-        let members = members.map(|word| (word, Owner::Unknown, Role::Mentions));
-        let names = words_after('@').chain(formula).map(|word| (word, Owner::File, Role::Reads));
-        for (word, owner, role) in members.chain(names).filter(|each| !each.0.is_empty()) {
-            self.facts.uses.push(Use { name: Name::of(word), owner, role });
+        for name in marked.chain(formula).filter(|word| !word.is_empty()).map(Name::of) {
+            self.facts.uses.push(Use { name, owner: Owner::File, role: Role::Reads });
+        }
+    }
+
+    /// `"{0.total}"` and `"%(__doc__)s"`, in a string of any length.
+    fn read_fields_in(&mut self, text: &'t str) {
+        let docs = text.contains("(__doc__)").then_some("__doc__");
+        for member in members_in_fields(text).chain(docs) {
+            self.add_use(member, Owner::Unknown, Role::Mentions);
         }
     }
 
