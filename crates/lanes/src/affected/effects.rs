@@ -48,6 +48,9 @@ impl Spread<'_, '_> {
         if statement.scope == Scope::Class && statement.kind == Kind::Plain {
             self.alter_related_classes(version, (file, at));
         }
+        if statement.uses.iter().any(|used| used.role == Role::Extends) {
+            self.add_listers_of_subclasses();
+        }
         if statement.scope != Scope::Function {
             self.alter_what_is_read(version, (file, at));
         }

@@ -4,6 +4,7 @@ use super::program::Version;
 use super::resolve::Target;
 use super::spread::{Depth, Spread};
 use crate::recording::{FileIndex, Place};
+use crate::runners::Read;
 use crate::source::{
     Action, Kind, Name, Owner, Purpose, Role, Scope, Statement, Verb, conventions, wildcard,
 };
@@ -63,12 +64,20 @@ impl Spread<'_, '_> {
         classes.flat_map(base_paths).filter_map(|path| path.last().copied()).collect()
     }
 
+    /// Whoever lists the subclasses of any class, even a library's, may get one that has changed.
+    pub fn add_listers_of_subclasses(&mut self) {
+        let listers = self.program.uses(Name::of(wildcard::SUBCLASSES));
+        listers.for_each(|(place, _)| self.add_statement(place, Depth::Members));
+        // At import, libraries only look through their own.
+        let evidence = self.program.evidence;
+        if let Some(units) = evidence.readers(&Read::Subclasses) {
+            self.add_units(&units.range(..evidence.tests.len() as u32).collect());
+        }
+    }
+
     /// The class at `base` gains or loses a subclass, of which it or its metaclass may take note.
     pub fn extend(&mut self, version: Version, base: Place, called: &mut Vec<Place>) {
         let program = self.program;
-        program
-            .uses(Name::of(wildcard::SUBCLASSES))
-            .for_each(|(place, _)| self.add_statement(place, Depth::Members));
         for (file, at) in self.with_ancestors(version, base) {
             let class = program.statement(version, (file, at));
             called.extend(self.methods(version, file, Some(at), &[Name::of("__init_subclass__")]));

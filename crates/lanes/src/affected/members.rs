@@ -54,10 +54,8 @@ impl<'p, 'a> Spread<'p, 'a> {
     /// Whether anything but the standard library, which only keeps them, reads any annotations.
     fn are_annotations_used(&self) -> bool {
         let program = self.program;
-        let is_called =
-            |name: &str| program.evidence.files_that_use(Name::of(name)).next().is_some();
         program.evidence.readers(&Read::AnnotationsForLibrary).is_some()
-            || conventions::ANNOTATION_READERS.into_iter().any(is_called)
+            || program.uses_any(&conventions::ANNOTATION_READERS)
     }
 
     /// Who can hold the class at `class`, or an instance of it.
@@ -130,7 +128,7 @@ impl<'p, 'a> Spread<'p, 'a> {
     /// A copy of the functions around `place` may have run without a trace, for whoever holds them.
     pub fn add_copies(&mut self, (file, at): Place) {
         let program = self.program;
-        if program.evidence.readers(&Read::Instructions).is_none() {
+        if !program.reads_instructions() {
             return;
         }
         for place in program.evidence.body(file).outline.outwards(at).map(|outer| (file, outer)) {

@@ -9,7 +9,8 @@ use indexmap::IndexSet;
 use crate::recording::{Evidence, FileIndex, Place, SetUp};
 use crate::runners::{Read, Unit, Units};
 use crate::source::{
-    Import, Kind, Modules, Name, Outline, Owner, Role, Scope, Statement, StatementIndex, Use, stem,
+    Import, Kind, Modules, Name, Outline, Owner, Role, Scope, Statement, StatementIndex, Use,
+    conventions, stem,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,6 +59,7 @@ pub(super) struct Program<'a> {
     tests_by_file: OnceCell<HashMap<FileIndex, Vec<Unit>>>,
     loads_by_file: OnceCell<HashMap<FileIndex, Vec<(Unit, u32)>>>,
     foreign_uses: RefCell<HashMap<Name, Rc<ForeignUses>>>,
+    reads_instructions: OnceCell<bool>,
     /// For the set-ups that it was asked of: whether what they made may outlive a test.
     pub lasting: RefCell<HashMap<Unit, bool>>,
 }
@@ -88,6 +90,7 @@ impl<'a> Program<'a> {
             tests_by_file,
             loads_by_file,
             foreign_uses,
+            reads_instructions: OnceCell::new(),
             lasting,
         }
     }
@@ -144,6 +147,18 @@ impl<'a> Program<'a> {
     /// Every recorded statement that uses `name` in any way.
     pub fn uses(&self, name: Name) -> impl Iterator<Item = (Place, Use)> {
         self.evidence.files_that_use(name).flat_map(move |file| self.uses_in(file, name))
+    }
+
+    pub fn uses_any(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.evidence.files_that_use(Name::of(name)).next().is_some())
+    }
+
+    /// Whether anything looks into the bodies of functions, other than by calling them.
+    pub fn reads_instructions(&self) -> bool {
+        *self.reads_instructions.get_or_init(|| {
+            self.evidence.readers(&Read::Instructions).is_some()
+                || self.uses_any(&conventions::INSTRUCTIONS)
+        })
     }
 
     /// The uses of `name` that may mean another file's. Many files can have the same name, and each

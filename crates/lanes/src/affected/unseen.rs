@@ -21,12 +21,11 @@ impl Spread<'_, '_> {
         }
         self.add_all_cases(self.mentions(mentions_of(path)), Read::Exists(path.into()), None);
 
-        let folders = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
+        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
         let holds_code = |folder: &&str| program.names.iter().any(|name| name.starts_with(folder));
-        let of_data: Vec<&str> = folders.filter(|folder| !holds_code(folder)).collect();
-        if let Some(outermost) = of_data.first() {
-            let names = of_data.iter().filter_map(|folder| folder.rsplit('/').nth(1)).map(Name::of);
-            let places = self.mentions(names);
+        // Any path into a folder of data spells its name.
+        if let Some(outermost) = folders.find(|folder| !holds_code(folder)) {
+            let places = self.mentions(outermost.rsplit('/').nth(1).map(Name::of));
             self.add_all_cases(places, Read::Folder(folder.into()), Some(outermost));
         }
     }

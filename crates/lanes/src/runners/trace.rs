@@ -114,6 +114,8 @@ pub(crate) enum Read {
     Rewritten,
     /// The list of members of whatever it holds.
     Members,
+    /// The subclasses of some class, through a library.
+    Subclasses,
     /// Not a read: it has altered the process for all that come after it.
     Process,
     /// Anything at all: it started a process that could not be followed.

@@ -220,6 +220,7 @@ impl<'p> Gathered<'p> {
             (ReadKind::Annotations, Some(_)) => Read::AnnotationsForLibrary,
             (ReadKind::Instructions, _) => Read::Instructions,
             (ReadKind::Rewritten, _) => Read::Rewritten,
+            (ReadKind::Subclasses, _) => Read::Subclasses,
             (ReadKind::Members, _) => Read::Members,
             (_, None) => Read::Environment,
             (ReadKind::Variable, Some(name)) => Read::Variable(name),

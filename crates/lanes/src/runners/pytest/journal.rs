@@ -118,6 +118,7 @@ pub(super) enum ReadKind {
     Docs,
     Annotations,
     Members,
+    Subclasses,
     Instructions,
     Rewritten,
     /// A program was started in a way that cannot be followed.

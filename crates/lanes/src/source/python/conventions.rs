@@ -8,6 +8,8 @@ use crate::source::outline::{Kind, Purpose, Scope};
 pub(crate) const CONSTRUCTORS: [&str; 4] = ["__new__", "__init__", "__post_init__", "__call__"];
 pub(crate) const ANNOTATION_READERS: [&str; 3] =
     ["__annotations__", "get_annotations", "get_type_hints"];
+/// The parts of a function that tell of its body.
+pub(crate) const INSTRUCTIONS: [&str; 4] = ["co_code", "co_consts", "co_names", "co_varnames"];
 pub(crate) const MODULE_NAME: &str = "__name__";
 pub(crate) const METACLASSES: [&str; 2] = ["type", "ABCMeta"];
 /// SQLAlchemy resolves these for all models at once, so a wrong one breaks every model.

@@ -1,5 +1,7 @@
 //! Functions and classes, their decorators, and which names in a function are its own.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 
 use super::expressions::{Facts, Reader, path_of};
@@ -171,6 +173,13 @@ impl<'t> Builder<'t> {
         for at in index as usize + 1..self.statements.len() {
             self.resolve_locals(at, &locals, &globals);
             self.note_closure(at, &locals);
+        }
+        // Naming a variable of a function around it, in any branch, adds that to its `locals()`.
+        let words = || self.facts[index as usize + 1..].iter().flat_map(|facts| &facts.words);
+        if words().any(|word| *word == "locals") {
+            let mut hash = Hasher(self.statements[index as usize].hash);
+            BTreeSet::from_iter(words()).into_iter().for_each(|word| hash.add(word));
+            self.statements[index as usize].hash = hash.0;
         }
         // A `yield` anywhere makes every call behave otherwise.
         self.statements[index as usize].hash ^= u64::from(yields);

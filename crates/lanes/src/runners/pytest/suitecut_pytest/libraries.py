@@ -17,6 +17,7 @@ INTROSPECTION = {
     "docs": {"__doc__"},
     "annotations": {"__annotations__", "get_annotations", "call_annotate_function", "__defaults__"},
     "members": {"dir"},
+    "subclasses": {"__subclasses__"},
     "instructions": {"co_code", "getsource", "getsourcelines"},
 }
 # The rest of the standard library only copies docs from one object to another.
@@ -27,7 +28,7 @@ def learns(code: CodeType, place: str, names: set[str]) -> list[str]:
     kinds = [kind for kind, signs in INTROSPECTION.items() if not signs.isdisjoint(names)]
     if "docs" in kinds and place is NEUTRAL and not code.co_filename.endswith(DOC_READERS):
         kinds.remove("docs")
-    return kinds
+    return [kind for kind in kinds if kind != "subclasses" or place is not NEUTRAL]
 
 
 def fills_a_cache(code: CodeType) -> bool:
