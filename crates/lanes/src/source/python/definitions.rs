@@ -307,7 +307,11 @@ impl<'t> Builder<'t> {
         let statement = &self.statements[index as usize];
         let inside = &self.facts[index as usize + 1..];
         let stores = || inside.iter().flat_map(|facts| &facts.stores);
-        let sets_member = || stores().any(|store| store.path[0] == "self");
+        // In whichever way: `vars(self)[name] = x`, or `object.__setattr__(self, name, x)`.
+        let sets_member = || {
+            let mut calls = inside.iter().flat_map(|facts| &facts.calls);
+            stores().any(|store| store.path.len() > 1 || !store.rebinds) || calls.any(|call| call.1)
+        };
         let readers = match statement.purpose {
             Purpose::Special if ["__getattr__", "__missing__"].contains(&name) && sets_member() => {
                 Readers::Class
