@@ -56,7 +56,7 @@ pub(super) enum Mode {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Question {
-    Collected(Collected),
+    Collected(Box<Collected>),
     NotPassed { tests: BTreeSet<String>, can_add: bool },
 }
 
