@@ -5,7 +5,6 @@ use super::program::Version;
 use super::reason::Reason;
 use super::spread::{Depth, Spread};
 use crate::recording::{FileIndex, Place};
-use crate::runners::Read;
 use crate::source::{Difference, Kind, Name, Outline, Owner, Purpose, Scope, has_parser};
 
 /// A recorded file as it is in another version.
@@ -80,7 +79,7 @@ impl Spread<'_, '_> {
             Difference::Docs(at) => metadata.push((Metadata::Docs, (file, at))),
             // Python itself does not evaluate a local variable's.
             Difference::Annotations(at) if old.at(at).scope == Scope::Function => {
-                if self.program.evidence.readers(&Read::Rewritten).is_some() {
+                if self.program.is_rewritten() {
                     self.add_statement((file, at), Depth::Identity);
                 }
             }

@@ -120,7 +120,7 @@ impl<'p, 'a> Spread<'p, 'a> {
     /// Whether the annotations at `place` may be acted on without anyone being seen to read them: by
     /// a loader, or by a library's base class in native code.
     fn are_annotations_code(&self, place: Place) -> bool {
-        self.program.evidence.readers(&Read::Rewritten).is_some()
+        self.program.is_rewritten()
             || (self.program.at(place).kind != Kind::Function
                 && self.has_library_base(Version::Recorded, self.class_of(place)))
     }

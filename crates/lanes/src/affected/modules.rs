@@ -38,11 +38,12 @@ impl Search<'_, '_, '_> {
     /// pytest puts the folder of a test file or a `conftest.py` on the import path, with its modules.
     pub(super) fn import_folders(&mut self, now: &Snapshot) {
         let Surroundings { snapshot: then, import_folders, .. } = &self.evidence().surroundings;
+        let changed = std::cell::LazyCell::new(|| Vec::from_iter(then.changes(now)));
         for folder in import_folders.symmetric_difference(&self.listing.import_folders) {
             let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
             let is_inside = |name: &&str| name.starts_with(&start);
             // Otherwise it is only that other tests are collected.
-            if !then.changes(now).any(|name| is_inside(&name)) {
+            if !changed.iter().any(is_inside) {
                 continue;
             }
             for path in now.names().filter(is_inside).filter(|path| is_module(path)) {

@@ -153,6 +153,11 @@ impl<'a> Program<'a> {
         names.iter().any(|name| self.evidence.files_that_use(Name::of(name)).next().is_some())
     }
 
+    /// Whether a loader may have made checks of the project's annotations.
+    pub fn is_rewritten(&self) -> bool {
+        self.evidence.readers(&Read::Rewritten).is_some()
+    }
+
     /// Whether anything looks into the bodies of functions, other than by calling them.
     pub fn reads_instructions(&self) -> bool {
         *self.reads_instructions.get_or_init(|| {

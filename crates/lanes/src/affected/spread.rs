@@ -402,11 +402,8 @@ impl<'p, 'a> Spread<'p, 'a> {
 
     /// Whoever asks for a fixture by a string. The fixtures that a test declares are part of its call.
     fn add_fixture(&mut self, name: Name) {
-        let program = self.program;
-        for (place, used) in program.uses(name).chain(program.uses(Name::of(wildcard::FIXTURES))) {
-            if used.role == Role::Mentions {
-                self.add_statement(place, Depth::Identity);
-            }
+        for place in self.mentions([name, Name::of(wildcard::FIXTURES)]) {
+            self.add_statement(place, Depth::Identity);
         }
     }
 
@@ -427,7 +424,7 @@ impl<'p, 'a> Spread<'p, 'a> {
         match used.role {
             Role::ChecksType if depth < Depth::Identity => {}
             Role::Extends if depth < Depth::Members => {}
-            Role::Declares if self.program.evidence.readers(&Read::Rewritten).is_none() => {}
+            Role::Declares if !self.program.is_rewritten() => {}
             Role::Annotates if scope == Scope::Function && depth < Depth::Identity => {}
             Role::Annotates if scope != Scope::Function => {
                 self.files_to_import.insert(place.0);
